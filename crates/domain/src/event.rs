@@ -1,0 +1,39 @@
+//! The one stream that a run emits. Reporters read it; the runner never prints.
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{ActionReport, CheckReport, RunReport, ScenarioReport, StepReport};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    RunStarted {
+        run_id: String,
+        attempts: usize,
+    },
+    /// `attempt` is the index that its report has in [`RunReport::scenarios`].
+    Attempt {
+        attempt: usize,
+        progress: Progress,
+    },
+    RunFinished(RunReport),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    Started { name: String, repeat: u32 },
+    StepStarted { phase: Phase, text: String },
+    Acted(Box<ActionReport>),
+    StepFinished { phase: Phase, step: Box<StepReport> },
+    OutcomeChecked(CheckReport),
+    Finished(Box<ScenarioReport>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Setup,
+    Route,
+    Teardown,
+}

@@ -1,0 +1,17 @@
+//! Surefoot's vocabulary: what people write, what a page shows, what was done and what came of it.
+//!
+//! Internal to Surefoot, with no stable API. Nothing here touches a file, a socket or a clock.
+
+pub mod action;
+pub mod check;
+pub mod effect;
+pub mod event;
+pub mod location;
+pub mod observation;
+pub mod policy;
+pub mod redact;
+pub mod report;
+pub mod request;
+pub mod scenario;
+pub mod text;
+pub mod values;

@@ -1,0 +1,108 @@
+//! What a run may do: where it may go, which kinds of action it may take, and for how long.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    /// Origins that may be visited beside the start's.
+    pub origins: Vec<Origin>,
+    pub allowed_actions: Vec<ActionClass>,
+    pub approval_required: Vec<EffectClass>,
+    /// Path globs of POSTs that only read.
+    pub read_requests: Vec<String>,
+    pub safe_to_repeat: bool,
+    /// The most actions that one attempt may take.
+    pub max_steps: usize,
+    pub timeout: Duration,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        use ActionClass::{Click, Download, Navigate, Read, Type, Upload};
+        Self {
+            origins: Vec::new(),
+            allowed_actions: vec![Navigate, Read, Click, Type, Upload, Download],
+            approval_required: Vec::new(),
+            read_requests: Vec::new(),
+            safe_to_repeat: false,
+            max_steps: 300,
+            timeout: Duration::from_secs(180),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionClass {
+    Navigate,
+    Read,
+    Click,
+    Type,
+    Upload,
+    Download,
+}
+
+impl ActionClass {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Navigate => "navigate",
+            Self::Read => "read",
+            Self::Click => "click",
+            Self::Type => "type",
+            Self::Upload => "upload",
+            Self::Download => "download",
+        }
+    }
+}
+
+/// A kind of side effect that a person may want to approve first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EffectClass {
+    Submit,
+    Purchase,
+    SendMessage,
+    Delete,
+    PermissionChange,
+}
+
+impl EffectClass {
+    /// What an ad-hoc goal needs approval for. A goal usually asks for a submit, so that is left out.
+    pub const SENSITIVE: [Self; 4] =
+        [Self::Purchase, Self::SendMessage, Self::Delete, Self::PermissionChange];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Submit => "submit",
+            Self::Purchase => "purchase",
+            Self::SendMessage => "send_message",
+            Self::Delete => "delete",
+            Self::PermissionChange => "permission_change",
+        }
+    }
+}
+
+/// The scheme, host and port of an HTTP(S) URL. Built by parsing, so a prefix never matches.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin(String);
+
+impl Origin {
+    /// `None` for anything but an HTTP(S) URL.
+    pub fn of(url: &str) -> Option<Self> {
+        let url = Url::parse(url).ok()?;
+        matches!(url.scheme(), "http" | "https").then(|| Self(url.origin().ascii_serialization()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

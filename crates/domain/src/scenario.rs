@@ -1,0 +1,104 @@
+//! A Scenario once it has been read and validated, with every `use` replaced by its steps.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::check::Check;
+use crate::location::Location;
+use crate::policy::Policy;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scenario {
+    pub name: String,
+    pub location: Location,
+    /// Absolute, or relative to the base URL. May hold `${name}`.
+    pub start: String,
+    /// The route when there are no `steps`; otherwise a description.
+    pub goal: Option<Step>,
+    pub setup: Vec<Step>,
+    pub steps: Vec<Step>,
+    pub teardown: Vec<Step>,
+    /// Empty only for an ad-hoc goal, whose best status is then `unverified`.
+    pub outcomes: Vec<Check>,
+    /// Each as written. May hold `${run.id}` and earlier inputs.
+    pub inputs: IndexMap<String, String>,
+    pub secrets: IndexMap<String, SecretDeclaration>,
+    /// The files that may be uploaded, by the name that steps use.
+    pub files: IndexMap<String, PathBuf>,
+    pub login: Option<String>,
+    pub policy: Policy,
+    pub tags: Vec<String>,
+    pub viewport: Option<Viewport>,
+    pub locale: Option<String>,
+}
+
+impl Scenario {
+    /// The steps to carry out between setup and the outcomes.
+    pub fn route(&self) -> &[Step] {
+        if self.steps.is_empty() { self.goal.as_slice() } else { &self.steps }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub location: Location,
+    pub kind: StepKind,
+    /// What `use … with` bound for this step. Each value refers only to the Scenario's own names.
+    pub bindings: IndexMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepKind {
+    Do { sentence: String, expect: Vec<Check>, if_visible: Option<String> },
+    Read { what: String, into: String },
+}
+
+impl Step {
+    /// A plain sentence that comes from no file.
+    pub fn sentence(sentence: impl Into<String>) -> Self {
+        let kind = StepKind::Do { sentence: sentence.into(), expect: Vec::new(), if_visible: None };
+        Self { location: Location::default(), kind, bindings: IndexMap::new() }
+    }
+
+    /// The step as reports show it.
+    pub fn text(&self) -> String {
+        match &self.kind {
+            StepKind::Do { sentence, .. } => sentence.clone(),
+            StepKind::Read { what, into } => format!("Read {what} into {into}"),
+        }
+    }
+}
+
+/// Where a secret comes from and where it may go; never its content.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SecretDeclaration {
+    pub location: Location,
+    pub source: SecretSource,
+    /// The source holds a TOTP seed, and the current code is what gets typed.
+    pub totp: bool,
+    /// Empty means the origin of `start`.
+    pub origins: Vec<crate::policy::Origin>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SecretSource {
+    Env(String),
+    File(PathBuf),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    pub width: u32,
+    pub height: u32,
+    pub pixel_ratio: f64,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { width: 1280, height: 800, pixel_ratio: 1.0 }
+    }
+}
