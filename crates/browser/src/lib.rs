@@ -1,0 +1,21 @@
+//! Drives Chromium: what a page shows, real input, and what came of that input.
+//!
+//! Internal to Surefoot, with no stable API. Everything that leaves a [`Page`] has been redacted.
+#![expect(dead_code, reason = "the crate's parts are still being joined")]
+
+mod act;
+mod browser;
+mod cdp;
+mod error;
+mod frame;
+mod input;
+mod launch;
+mod observe;
+mod page;
+mod script;
+
+pub use act::Acted;
+pub use browser::Browser;
+pub use error::{ActError, BrowserError};
+pub use launch::LaunchOptions;
+pub use page::{Page, PageOptions};

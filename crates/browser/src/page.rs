@@ -1,0 +1,194 @@
+//! A browser context and its tabs, one of them active. Events keep its state up to date.
+
+mod dialogs;
+mod tabs;
+mod targets;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::json;
+use surefoot_domain::observation::Observation;
+use surefoot_domain::redact::Redactor;
+use surefoot_domain::scenario::Viewport;
+use tokio::sync::watch;
+
+use self::dialogs::Dialogs;
+use self::tabs::Tabs;
+pub(crate) use self::targets::{Attached, auto_attach};
+use crate::cdp::{Event, Session};
+use crate::frame::Frame;
+use crate::input::InputState;
+use crate::observe::Sight;
+use crate::{Browser, BrowserError};
+
+const OPEN_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Debug, Clone, Default)]
+pub struct PageOptions {
+    pub viewport: Viewport,
+    /// A language tag, such as `de-DE`.
+    pub locale: Option<String>,
+    pub redactor: Redactor,
+}
+
+/// Its context is discarded when the last clone is dropped.
+#[derive(Clone)]
+pub struct Page {
+    pub(crate) inner: Arc<Inner>,
+}
+
+pub(crate) struct Inner {
+    browser: Browser,
+    pub context: String,
+    viewport: Viewport,
+    locale: Option<String>,
+    redactor: Mutex<Arc<Redactor>>,
+    state: Mutex<State>,
+    /// Signalled after each event.
+    changed: watch::Sender<()>,
+    pub input: InputState,
+    pub sight: Sight,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub tabs: Tabs,
+    pub dialogs: Dialogs,
+}
+
+impl Page {
+    pub(crate) async fn open(
+        browser: &Browser,
+        options: PageOptions,
+    ) -> Result<Self, BrowserError> {
+        let lifetime = json!({ "disposeOnDetach": true });
+        let created = browser.root().send("Target.createBrowserContext", lifetime).await?;
+        let inner = Inner {
+            browser: browser.clone(),
+            context: created["browserContextId"].as_str().unwrap_or_default().to_owned(),
+            viewport: options.viewport,
+            locale: options.locale,
+            redactor: Mutex::new(Arc::new(options.redactor)),
+            state: Mutex::default(),
+            changed: watch::Sender::default(),
+            input: InputState::default(),
+            sight: Sight::default(),
+        };
+        let page = Self { inner: Arc::new(inner) };
+        browser.route_events_to(&page);
+        page.open_tab().await?;
+        Ok(page)
+    }
+
+    /// Opens a blank tab, which becomes the active one.
+    pub(crate) async fn open_tab(&self) -> Result<Frame, BrowserError> {
+        let blank = json!({ "url": "about:blank", "browserContextId": self.inner.context });
+        let created = self.root().send("Target.createTarget", blank).await?;
+        let id = created["targetId"].as_str().unwrap_or_default();
+        self.wait_until(OPEN_LIMIT, |state| state.tabs.frame(id).is_some()).await?;
+        let frame = self.frame(id).ok_or(BrowserError::Closed)?;
+        // Commands are answered in order, so this reply means that the tab has been set up.
+        frame.session.send("Page.getFrameTree", json!({})).await?;
+        Ok(frame)
+    }
+
+    /// Closes every tab, and discards the cookies and storage.
+    pub async fn close(&self) {
+        let context = json!({ "browserContextId": self.inner.context });
+        self.root().send("Target.disposeBrowserContext", context).await.ok();
+        self.state().tabs = Tabs::default();
+    }
+
+    /// From now on, `secret` is removed from everything that leaves this page.
+    pub fn hide_secret(&self, secret: &str) {
+        Arc::make_mut(&mut self.inner.redactor.lock()).add(secret);
+    }
+
+    pub(crate) fn redactor(&self) -> Arc<Redactor> {
+        self.inner.redactor.lock().clone()
+    }
+
+    pub(crate) fn root(&self) -> &Session {
+        self.inner.browser.root()
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        self.inner.state.lock()
+    }
+
+    /// The active tab's frames, each after its parent.
+    pub(crate) fn frames(&self) -> Result<Vec<Frame>, BrowserError> {
+        let main = self.main_frame()?;
+        Ok(self.state().tabs.subtree(&main.id))
+    }
+
+    pub(crate) fn main_frame(&self) -> Result<Frame, BrowserError> {
+        if !self.inner.browser.is_alive() {
+            return Err(BrowserError::Disconnected);
+        }
+        self.state().tabs.main_frame().cloned().ok_or(BrowserError::Closed)
+    }
+
+    pub(crate) fn frame(&self, id: &str) -> Option<Frame> {
+        self.state().tabs.frame(id).cloned()
+    }
+
+    /// The part of an observation that is known without asking the page.
+    pub(crate) fn outline(&self) -> Result<Observation, BrowserError> {
+        let main = self.main_frame()?;
+        let redactor = self.redactor();
+        let state = self.state();
+        let tabs = state.tabs.describe(&redactor);
+        Ok(Observation {
+            url: redactor.redact(&main.url),
+            title: tabs.iter().filter(|tab| tab.active).map(|tab| tab.title.as_str()).collect(),
+            document: main.document,
+            dialog: state.dialogs.waiting(&redactor),
+            tabs,
+            ..Observation::default()
+        })
+    }
+
+    /// Returns whether `holds` came true within `limit`.
+    pub(crate) async fn wait_until(
+        &self,
+        limit: Duration,
+        holds: impl Fn(&State) -> bool,
+    ) -> Result<bool, BrowserError> {
+        let mut changed = self.inner.changed.subscribe();
+        tokio::select! {
+            biased;
+            _ = changed.wait_for(|()| holds(&self.state())) => Ok(true),
+            () = self.root().connection().closed() => Err(BrowserError::Disconnected),
+            () = tokio::time::sleep(limit) => Ok(false),
+        }
+    }
+
+    pub(crate) fn hear(&self, event: &Event) {
+        {
+            let state = &mut *self.state();
+            if !event.session.is_empty() && state.tabs.target(event.session).is_none() {
+                return;
+            }
+            self.hear_target(state, event);
+            state.tabs.hear(event);
+            state.hear_dialog(event);
+        }
+        self.inner.changed.send_replace(());
+    }
+}
+
+impl std::fmt::Debug for Page {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Page").field(&self.inner.context).finish()
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        let context = json!({ "browserContextId": self.context });
+        self.browser.root().post("Target.disposeBrowserContext", context);
+    }
+}

@@ -1,0 +1,4 @@
+//! The browser layer against real Chromium and real loopback servers.
+
+mod launch;
+mod support;
