@@ -1,7 +1,13 @@
 //! The checks that decide a verdict, as data. Any string here may hold `${name}`.
 
+mod describe;
+mod glob;
+mod resolve;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::glob::glob_matches;
+pub use self::resolve::{CheckError, compile_regex};
 use crate::location::Location;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -91,6 +97,7 @@ pub struct HttpProbe {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct JsonExpectation {
     pub pointer: String,
+    /// Each scalar in it is a string, as it was written.
     pub equals: serde_json::Value,
 }
 

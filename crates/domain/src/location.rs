@@ -10,7 +10,7 @@ pub struct Location {
     pub line: u32,
     /// From 1, in characters.
     pub column: u32,
-    /// The whole line, so that a report needs no file to show it.
+    /// The line, up to 1,000 characters, so that a report needs no file to show it.
     pub source_line: String,
 }
 

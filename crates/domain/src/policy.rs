@@ -21,10 +21,9 @@ pub struct Policy {
 
 impl Default for Policy {
     fn default() -> Self {
-        use ActionClass::{Click, Download, Navigate, Read, Type, Upload};
         Self {
             origins: Vec::new(),
-            allowed_actions: vec![Navigate, Read, Click, Type, Upload, Download],
+            allowed_actions: ActionClass::ALL.to_vec(),
             approval_required: Vec::new(),
             read_requests: Vec::new(),
             safe_to_repeat: false,
@@ -46,6 +45,9 @@ pub enum ActionClass {
 }
 
 impl ActionClass {
+    pub const ALL: [Self; 6] =
+        [Self::Navigate, Self::Read, Self::Click, Self::Type, Self::Upload, Self::Download];
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Navigate => "navigate",
@@ -70,6 +72,9 @@ pub enum EffectClass {
 }
 
 impl EffectClass {
+    pub const ALL: [Self; 5] =
+        [Self::Submit, Self::Purchase, Self::SendMessage, Self::Delete, Self::PermissionChange];
+
     /// What an ad-hoc goal needs approval for. A goal usually asks for a submit, so that is left out.
     pub const SENSITIVE: [Self; 4] =
         [Self::Purchase, Self::SendMessage, Self::Delete, Self::PermissionChange];
@@ -89,7 +94,28 @@ impl EffectClass {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin(String);
 
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is not a whole origin; write only a scheme, a host and a port, as in {example}")]
+pub struct OriginError {
+    pub text: String,
+    /// The origin that was probably meant, or else any.
+    pub example: String,
+}
+
 impl Origin {
+    /// An origin as a person declares it. A path or a wildcard would suggest a limit or a reach
+    /// that an origin does not have, so it is refused.
+    pub fn parse(text: &str) -> Result<Self, OriginError> {
+        let origin = Self::of(text).filter(|origin| !origin.0.contains('*'));
+        match (origin, Url::parse(text)) {
+            (Some(origin), Ok(url)) if url.as_str() == format!("{origin}/") => Ok(origin),
+            (origin, _) => Err(OriginError {
+                text: text.to_owned(),
+                example: origin.map_or_else(|| "https://example.com".to_owned(), |origin| origin.0),
+            }),
+        }
+    }
+
     /// `None` for anything but an HTTP(S) URL.
     pub fn of(url: &str) -> Option<Self> {
         let url = Url::parse(url).ok()?;

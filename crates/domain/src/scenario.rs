@@ -1,10 +1,27 @@
 //! A Scenario once it has been read and validated, with every `use` replaced by its steps.
 
+mod checks;
+mod diagnostic;
+mod fields;
+mod names;
+mod node;
+mod parse;
+mod protect;
+mod settings;
+mod source;
+mod steps;
+mod tree;
+mod write;
+
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::diagnostic::{Diagnostic, Invalid};
+pub use self::parse::{Parsed, is_fragment, parse, parse_check};
+pub use self::source::MAX_FILE_BYTES;
+pub use self::write::to_yaml;
 use crate::check::Check;
 use crate::location::Location;
 use crate::policy::Policy;

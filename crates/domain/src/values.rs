@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use secrecy::SecretString;
 
 use crate::policy::Origin;
@@ -41,25 +42,37 @@ pub enum Part<'a> {
     Name(&'a str),
 }
 
-/// Splits a template. `$${` stands for a literal `${`, and a `${` that never closes is text.
+/// Splits a template. `${$}` stands for a dollar sign, and a `${` that never closes is text.
 pub fn parts(template: &str) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     let mut rest = template;
-    while let Some((before, after)) = rest.split_once("${") {
-        if let Some(before) = before.strip_suffix('$') {
-            parts.extend([Part::Text(before), Part::Text("${")]);
-            rest = after;
-        } else if let Some((name, after)) = after.split_once('}') {
-            parts.extend([Part::Text(before), Part::Name(name.trim())]);
-            rest = after;
-        } else {
-            break;
-        }
+    while let Some((before, after)) = rest.split_once("${")
+        && let Some((name, after)) = after.split_once('}')
+    {
+        let inner = if name == "$" { Part::Text("$") } else { Part::Name(name.trim()) };
+        parts.extend([Part::Text(before), inner]);
+        rest = after;
     }
     parts.push(Part::Text(rest));
     parts.retain(|part| *part != Part::Text(""));
     parts
 }
+
+/// The names that a template refers to.
+pub fn names(template: &str) -> impl Iterator<Item = &str> {
+    parts(template).into_iter().filter_map(|part| match part {
+        Part::Name(name) => Some(name),
+        Part::Text(_) => None,
+    })
+}
+
+/// The template that expands to exactly `text`.
+pub fn literal(text: &str) -> String {
+    text.replace("${", "${$}{")
+}
+
+/// All but the characters that mean nothing special anywhere in a URL.
+const URL_SYNTAX: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Debug, Clone, Default)]
 pub struct Values(IndexMap<String, Value>);
@@ -90,6 +103,15 @@ impl Values {
     /// Replaces each `${name}` once: a value that itself holds `${…}` stays text.
     pub fn expand(&self, template: &str) -> Result<String, ValueError> {
         self.expand_with(template, str::to_owned)
+    }
+
+    /// As [`Self::expand`], for a URL. A value that leads it is the address, or the start of it;
+    /// any other is percent-encoded, so that it stays one segment or parameter.
+    pub fn expand_url(&self, template: &str) -> Result<String, ValueError> {
+        let leading = template.strip_prefix("${").and_then(|_| template.find('}'));
+        let (address, rest) = template.split_at(leading.map_or(0, |close| close + 1));
+        let encode = |value: &str| utf8_percent_encode(value, URL_SYNTAX).to_string();
+        Ok(self.expand(address)? + &self.expand_with(rest, encode)?)
     }
 
     /// As [`Self::expand`], passing each value through `escape`, for a regex, selector or URL.
