@@ -1,0 +1,16 @@
+//! Each operation that a user can ask for, defined once for the command line and every other door.
+//!
+//! Internal to Surefoot, with no stable API. It emits events and returns errors; it never prints.
+
+pub mod doctor;
+mod error;
+pub mod files;
+pub mod goal;
+mod home;
+pub mod init;
+pub mod job;
+pub mod settings;
+
+pub use error::ServiceError;
+pub use home::Home;
+pub use settings::Settings;

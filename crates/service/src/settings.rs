@@ -1,0 +1,153 @@
+//! Settings: flags first, then `SUREFOOT_*` variables, then the nearest `surefoot.toml`.
+
+mod file;
+#[cfg(test)]
+mod tests;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use surefoot_browser::LaunchOptions;
+use url::Url;
+
+use self::file::ProjectFile;
+use crate::{Home, ServiceError};
+
+pub const FILE_NAME: &str = "surefoot.toml";
+pub const MAX_JOBS: usize = 64;
+const HOME_NAME: &str = ".surefoot";
+const DECIDERS: [&str; 1] = ["local"];
+
+/// Looks an environment variable up.
+pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// The [`Variables`] of this process. An empty one counts as unset, as CI systems often leave them so.
+pub fn process_variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+    Some(value.to_string_lossy().into_owned())
+}
+
+/// What one source of settings says.
+#[derive(Debug, Clone, Default)]
+pub struct Layer {
+    pub base_url: Option<String>,
+    /// The name of an environment in `surefoot.toml`.
+    pub env: Option<String>,
+    pub browser: Option<PathBuf>,
+    pub headed: Option<bool>,
+    pub jobs: Option<NonZeroUsize>,
+    /// Names with commas between them.
+    pub decider: Option<String>,
+    pub model: Option<String>,
+    pub home: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The `surefoot.toml` that was read.
+    pub file: Option<PathBuf>,
+    pub home: Home,
+    pub base_url: Option<Url>,
+    pub launch: LaunchOptions,
+    /// How many attempts run at once.
+    pub jobs: NonZeroUsize,
+}
+
+impl Settings {
+    /// The settings of this process, with `flags` on top.
+    pub fn load(flags: Layer) -> Result<Self, ServiceError> {
+        let folder = std::env::current_dir().map_err(|error| {
+            ServiceError::usage(format!("the working folder can't be read ({error})"), "change to another")
+        })?;
+        Self::resolve(flags, &process_variable, &folder)
+    }
+
+    pub fn resolve(flags: Layer, variables: Variables<'_>, folder: &Path) -> Result<Self, ServiceError> {
+        let path = folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
+        let file = path.as_deref().map(ProjectFile::read).transpose()?.unwrap_or_default();
+        let project = path.as_deref().and_then(Path::parent).unwrap_or(folder);
+        let layers = [flags, Layer::from_variables(variables)?, file.layer(project)];
+
+        check_decider(first(&layers, |layer| &layer.decider), first(&layers, |layer| &layer.model))?;
+        let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
+        if jobs.get() > MAX_JOBS {
+            let cause = format!("{jobs} jobs are more than one browser can serve");
+            return Err(ServiceError::usage(cause, format!("use at most {MAX_JOBS}")));
+        }
+        let home = first(&layers, |layer| &layer.home);
+        Ok(Self {
+            home: Home::at(home.map_or_else(|| project.join(HOME_NAME), |home| folder.join(home))),
+            base_url: base_url(&layers, &file)?,
+            launch: LaunchOptions {
+                executable: first(&layers, |layer| &layer.browser),
+                headed: first(&layers, |layer| &layer.headed).unwrap_or_default(),
+            },
+            jobs,
+            file: path,
+        })
+    }
+}
+
+impl Layer {
+    fn from_variables(variable: Variables<'_>) -> Result<Self, ServiceError> {
+        let wrong = |name: &str, value: &str, wanted: &str| {
+            ServiceError::usage(format!("{name} is {value:?}"), format!("set it to {wanted}"))
+        };
+        let jobs = variable("SUREFOOT_JOBS").map(|jobs| {
+            jobs.parse().map_err(|_| wrong("SUREFOOT_JOBS", &jobs, "a whole number from 1"))
+        });
+        let headed = variable("SUREFOOT_HEADED").map(|headed| match headed.as_str() {
+            "1" | "true" => Ok(true),
+            "0" | "false" => Ok(false),
+            other => Err(wrong("SUREFOOT_HEADED", other, "true or false")),
+        });
+        Ok(Self {
+            base_url: variable("SUREFOOT_BASE_URL"),
+            env: variable("SUREFOOT_ENV"),
+            browser: variable("SUREFOOT_BROWSER").map(PathBuf::from),
+            headed: headed.transpose()?,
+            jobs: jobs.transpose()?,
+            decider: variable("SUREFOOT_DECIDER"),
+            model: variable("SUREFOOT_MODEL"),
+            home: variable("SUREFOOT_HOME").map(PathBuf::from),
+        })
+    }
+}
+
+fn first<T: Clone>(layers: &[Layer], setting: impl Fn(&Layer) -> &Option<T>) -> Option<T> {
+    layers.iter().find_map(|layer| setting(layer).clone())
+}
+
+/// The first layer to name a URL or an environment decides, so `--env` beats `SUREFOOT_BASE_URL`.
+fn base_url(layers: &[Layer], file: &ProjectFile) -> Result<Option<Url>, ServiceError> {
+    for layer in layers {
+        let of_environment = layer.env.as_deref().map(|name| file.base_url_of(name)).transpose()?;
+        if let Some(text) = layer.base_url.as_deref().or(of_environment) {
+            let cause = format!("the base URL {text:?} is not a web address");
+            let url = web_address(text).ok_or_else(|| ServiceError::usage(cause, WEB_ADDRESS_FIX))?;
+            return Ok(Some(url));
+        }
+    }
+    Ok(None)
+}
+
+pub(crate) const WEB_ADDRESS_FIX: &str = "start it with http:// or https://, as in http://localhost:3000";
+
+pub(crate) fn web_address(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+fn check_decider(names: Option<String>, model: Option<String>) -> Result<(), ServiceError> {
+    let mut names = names.iter().flat_map(|names| names.split(',')).map(str::trim);
+    if let Some(name) = names.find(|name| !DECIDERS.contains(name)) {
+        let cause = format!("this version of Surefoot has no decider named {name:?}");
+        return Err(ServiceError::usage(cause, "use `local`, which needs no key"));
+    }
+    match model {
+        Some(model) => Err(ServiceError::usage(
+            format!("the model {model:?} is named, and the `local` decider calls no model service"),
+            "leave out --model, SUREFOOT_MODEL and the `model` setting",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,104 @@
+//! `surefoot.toml`, with each mistake in it tied to its line.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use surefoot_domain::location::Location;
+use toml::Spanned;
+
+use super::{FILE_NAME, Layer, WEB_ADDRESS_FIX, web_address};
+use crate::ServiceError;
+use crate::error::mistake;
+use crate::files::read_text;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ProjectFile {
+    version: Option<Spanned<u32>>,
+    base_url: Option<Spanned<String>>,
+    env: Option<String>,
+    browser: Option<PathBuf>,
+    headed: Option<bool>,
+    jobs: Option<NonZeroUsize>,
+    decider: Option<String>,
+    model: Option<String>,
+    home: Option<PathBuf>,
+    environments: IndexMap<String, Environment>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Environment {
+    base_url: Spanned<String>,
+}
+
+impl ProjectFile {
+    pub fn read(path: &Path) -> Result<Self, ServiceError> {
+        let text = read_text(path).map_err(|error| {
+            ServiceError::usage(format!("{} can't be read: {error}", path.display()), "repair or remove it")
+        })?;
+        let wrong = |offset, cause: &str, fix| mistake(&locate(path, &text, offset), cause, fix);
+        let file: Self = toml::from_str(&text).map_err(|error| {
+            let offset = error.span().unwrap_or_default().start;
+            wrong(offset, error.message(), "write each setting as in `base_url = \"http://localhost:3000\"`")
+        })?;
+        if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
+            let cause = format!("this Surefoot reads settings of version {VERSION}");
+            return Err(wrong(version.span().start, &cause, "update Surefoot").into());
+        }
+        let mut urls = file.base_url.iter().chain(file.environments.values().map(|e| &e.base_url));
+        if let Some(url) = urls.find(|url| web_address(url.get_ref()).is_none()) {
+            return Err(wrong(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into());
+        }
+        Ok(file)
+    }
+
+    /// Its paths are taken from `project`, the folder that it is in.
+    pub fn layer(&self, project: &Path) -> Layer {
+        // A bare name is looked up on PATH.
+        let program = |path: &PathBuf| match path.components().count() {
+            1 => path.clone(),
+            _ => project.join(path),
+        };
+        Layer {
+            base_url: self.base_url.clone().filter(|_| self.env.is_none()).map(Spanned::into_inner),
+            env: self.env.clone(),
+            browser: self.browser.as_ref().map(program),
+            headed: self.headed,
+            jobs: self.jobs,
+            decider: self.decider.clone(),
+            model: self.model.clone(),
+            home: self.home.as_ref().map(|home| project.join(home)),
+        }
+    }
+
+    pub fn base_url_of(&self, name: &str) -> Result<&str, ServiceError> {
+        if let Some(environment) = self.environments.get(name) {
+            return Ok(environment.base_url.get_ref());
+        }
+        let known: Vec<_> = self.environments.keys().map(String::as_str).collect();
+        let fix = if known.is_empty() {
+            format!("add `[environments.{name}]` with a `base_url` to {FILE_NAME}")
+        } else {
+            format!("{FILE_NAME} has: {}", known.join(", "))
+        };
+        Err(ServiceError::usage(format!("there is no environment named {name:?}"), fix))
+    }
+}
+
+fn locate(path: &Path, text: &str, offset: usize) -> Location {
+    let before = text.get(..offset).unwrap_or(text);
+    let row = before.matches('\n').count();
+    let column = before.chars().rev().take_while(|&c| c != '\n').count();
+    let from_one = |index: usize| u32::try_from(index + 1).unwrap_or(u32::MAX);
+    Location {
+        file: path.display().to_string(),
+        line: from_one(row),
+        column: from_one(column),
+        source_line: text.lines().nth(row).unwrap_or_default().to_owned(),
+    }
+}

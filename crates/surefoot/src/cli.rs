@@ -1,0 +1,72 @@
+//! The shape of the command line, and the options that every command takes.
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser, ValueEnum};
+use surefoot_service::settings::Layer;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+use crate::output::Output;
+
+/// Carries out plain-language Scenarios in Chromium, and lets only independent checks pass them.
+#[derive(Debug, Parser)]
+#[command(name = "surefoot", version, max_term_width = 100, after_help = include_str!("cli/after_help.txt"))]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Print exactly one JSON document on stdout; progress goes to stderr
+    #[arg(long, global = true)]
+    json: bool,
+    /// `--format json` is the same as `--json`
+    #[arg(long, global = true, value_enum, hide_possible_values = true)]
+    format: Option<Format>,
+    /// What chooses each move [default: local]
+    #[arg(long, global = true, value_name = "NAME[,NAME…]")]
+    decider: Option<String>,
+    /// The model of a hosted decider
+    #[arg(long, global = true, value_name = "ID", hide = true)]
+    model: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Global {
+    pub fn wants_json(&self) -> bool {
+        self.json || self.format == Some(Format::Json)
+    }
+
+    /// The settings that these flags make. A command adds its own.
+    pub fn flags(&self) -> Layer {
+        Layer { decider: self.decider.clone(), model: self.model.clone(), ..Layer::default() }
+    }
+}
+
+/// Shows the help or the version, or says what is wrong with the arguments.
+pub fn explain(error: &clap::Error) -> ExitCode {
+    if error.use_stderr() && mentions_json() {
+        let message = error.render().to_string();
+        let message = message.trim_start_matches("error: ").trim_end().to_owned();
+        return Failure::Usage(message).report(Output::new(true));
+    }
+    error.print().ok();
+    if error.use_stderr() { ExitCode::from(Failure::USAGE) } else { ExitCode::SUCCESS }
+}
+
+/// For arguments that could not be parsed.
+fn mentions_json() -> bool {
+    let arguments: Vec<_> = std::env::args_os().take_while(|argument| argument != "--").collect();
+    arguments.iter().any(|argument| argument == "--json" || argument == "--format=json")
+        || arguments.windows(2).any(|pair| pair == ["--format", "json"])
+}

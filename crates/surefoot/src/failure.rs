@@ -1,0 +1,49 @@
+//! A command that ended without a result, and how that is told.
+
+use std::process::ExitCode;
+
+use serde_json::json;
+use surefoot_domain::report::Status;
+use surefoot_service::ServiceError;
+
+use crate::output::{Output, snippet};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Service(#[from] ServiceError),
+    /// Arguments that make no sense.
+    #[error("{0}")]
+    Usage(String),
+}
+
+impl Failure {
+    pub const USAGE: u8 = 2;
+
+    /// Explains it on stderr and, with `--json`, as the one document on stdout.
+    pub fn report(&self, output: Output) -> ExitCode {
+        let diagnostics = match self {
+            Self::Service(ServiceError::Invalid(invalid)) => &invalid.diagnostics[..],
+            _ => &[],
+        };
+        output.note(&match self {
+            Self::Service(ServiceError::Invalid(_)) => {
+                diagnostics.iter().map(snippet::invalid).collect::<Vec<_>>().join("\n\n")
+            }
+            Self::Service(ServiceError::Usage { cause, fix }) => snippet::error(cause, Some(fix)),
+            other => snippet::error(&other.to_string(), None),
+        });
+        output.document(&json!({
+            "status": if self.is_usage() { "invalid" } else { Status::Error.as_str() },
+            "error": { "message": self.to_string(), "diagnostics": diagnostics },
+        }));
+        ExitCode::from(if self.is_usage() { Self::USAGE } else { Status::Error.exit_code() })
+    }
+
+    fn is_usage(&self) -> bool {
+        match self {
+            Self::Service(error) => error.is_usage(),
+            Self::Usage(_) => true,
+        }
+    }
+}

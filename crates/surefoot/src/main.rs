@@ -1,0 +1,25 @@
+//! The `surefoot` command. Each subcommand is a thin translation of an operation of the service.
+
+mod cli;
+mod commands;
+mod failure;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::Cli;
+use crate::failure::Failure;
+use crate::output::Output;
+
+#[tokio::main(worker_threads = 2)]
+async fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return cli::explain(&error),
+    };
+    let output = Output::new(cli.global.wants_json());
+    let ended = cli.command.execute(&cli.global, output).await;
+    ended.unwrap_or_else(|failure: Failure| failure.report(output))
+}

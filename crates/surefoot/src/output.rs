@@ -1,0 +1,54 @@
+//! The only way to stdout and stderr. Colour is dropped where it isn't wanted, and a closed stream is no error.
+
+pub mod snippet;
+pub mod style;
+
+use std::io::Write;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use surefoot_domain::report::SCHEMA_VERSION;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
+    /// A result for people: on stdout, or on stderr when stdout is kept for the JSON document.
+    ///
+    /// Text from a page or a file must have been through [`style::inert`] or [`style::paint`].
+    pub fn say(self, text: &str) {
+        if self.json {
+            self.note(text);
+        } else {
+            writeln!(anstream::stdout().lock(), "{text}").ok();
+        }
+    }
+
+    /// Progress or an error, on stderr.
+    pub fn note(self, text: &str) {
+        writeln!(anstream::stderr().lock(), "{text}").ok();
+    }
+
+    /// With `--json`, prints the command's one document: this object, led by `schema_version`.
+    pub fn document(self, fields: &impl Serialize) {
+        if !self.json {
+            return;
+        }
+        let mut document = Map::from_iter([("schema_version".to_owned(), SCHEMA_VERSION.into())]);
+        if let Ok(Value::Object(fields)) = serde_json::to_value(fields) {
+            document.extend(fields);
+        }
+        let text = format!("{:#}", Value::Object(document));
+        writeln!(std::io::stdout().lock(), "{}", style::inert_json(&text)).ok();
+    }
+}
