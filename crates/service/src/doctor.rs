@@ -69,11 +69,17 @@ async fn try_browser(options: &LaunchOptions) -> Result<String, BrowserError> {
 }
 
 async fn try_connecting(url: &Url) -> Result<String, String> {
-    let address = format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    let address = format!(
+        "{}:{}",
+        url.host_str().unwrap_or_default(),
+        url.port_or_known_default().unwrap_or_default()
+    );
     let origin = url.origin().ascii_serialization();
     match tokio::time::timeout(CONNECT_LIMIT, tokio::net::TcpStream::connect(address)).await {
         Ok(Ok(_)) => Ok(format!("{origin} takes connections")),
-        Ok(Err(error)) => Err(format!("{origin} is unreachable: {error}; start the app before a run")),
+        Ok(Err(error)) => {
+            Err(format!("{origin} is unreachable: {error}; start the app before a run"))
+        }
         Err(_) => Err(format!("{origin} does not answer; start the app before a run")),
     }
 }

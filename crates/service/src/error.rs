@@ -47,6 +47,10 @@ impl From<Diagnostic> for ServiceError {
     }
 }
 
-pub(crate) fn mistake(at: &Location, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
+pub(crate) fn mistake(
+    at: &Location,
+    cause: impl Into<String>,
+    fix: impl Into<String>,
+) -> Diagnostic {
     Diagnostic { location: at.clone(), cause: cause.into(), fix: fix.into() }
 }

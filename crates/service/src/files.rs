@@ -40,7 +40,11 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ServiceError> {
 pub fn load(path: &Path) -> Result<Parsed, Invalid> {
     let bytes = read(path).map_err(|error| {
         let whole_file = Location { file: path.display().to_string(), ..Location::default() };
-        mistake(&whole_file, format!("the file can't be read: {error}"), "check its path and its permissions")
+        mistake(
+            &whole_file,
+            format!("the file can't be read: {error}"),
+            "check its path and its permissions",
+        )
     })?;
     scenario::parse(path, &bytes, &read)
 }
@@ -51,7 +55,12 @@ fn below(folder: &Path) -> Result<Vec<PathBuf>, ServiceError> {
         entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
     };
     let mut found = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_scenario(entry.path()) => {
                 found.push(entry.into_path());

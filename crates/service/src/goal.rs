@@ -42,14 +42,23 @@ impl Goal {
             totp: false,
             origins: Vec::new(),
         };
-        let guarded = EffectClass::SENSITIVE.into_iter().filter(|class| !self.allow.contains(class));
+        let guarded =
+            EffectClass::SENSITIVE.into_iter().filter(|class| !self.allow.contains(class));
         Ok(Scenario {
             name: shorten(self.text.trim(), LONGEST_NAME),
             start: self.url.clone().unwrap_or_default(),
             goal: Some(Step::sentence(self.text.trim())),
             outcomes: urls.chain(texts).map(Check::new).collect(),
-            inputs: self.inputs.iter().map(|(name, text)| (name.clone(), values::literal(text))).collect(),
-            secrets: self.secrets.iter().map(|(name, variable)| (name.clone(), declare(variable))).collect(),
+            inputs: self
+                .inputs
+                .iter()
+                .map(|(name, text)| (name.clone(), values::literal(text)))
+                .collect(),
+            secrets: self
+                .secrets
+                .iter()
+                .map(|(name, variable)| (name.clone(), declare(variable)))
+                .collect(),
             policy: Policy { approval_required: guarded.collect(), ..Policy::default() },
             ..Scenario::default()
         })
@@ -58,24 +67,45 @@ impl Goal {
     fn validate(&self) -> Result<(), ServiceError> {
         let refuse = |cause: String, fix: &str| Err(ServiceError::usage(cause, fix));
         if self.text.trim().is_empty() {
-            return refuse("the goal is empty".into(), "say what to do, as in \"Add the blue mug to the cart\"");
+            return refuse(
+                "the goal is empty".into(),
+                "say what to do, as in \"Add the blue mug to the cart\"",
+            );
         }
         if self.text.chars().count() > LONGEST_GOAL {
-            return refuse(format!("the goal is longer than {LONGEST_GOAL} characters"), "write it as a Scenario with steps");
+            return refuse(
+                format!("the goal is longer than {LONGEST_GOAL} characters"),
+                "write it as a Scenario with steps",
+            );
         }
         if let Some(name) = self.inputs.keys().find(|name| self.secrets.contains_key(*name)) {
             return refuse(format!("`{name}` is both an input and a secret"), "rename one of them");
         }
         let is_plain = |name: &str| name == Values::RUN_ID || self.inputs.contains_key(name);
-        if let Some(name) = values::names(&self.text).find(|name| !is_plain(name) && !self.secrets.contains_key(*name)) {
-            return refuse(format!("there is no value named `{name}`"), "give it as an input or a secret");
+        if let Some(name) = values::names(&self.text)
+            .find(|name| !is_plain(name) && !self.secrets.contains_key(*name))
+        {
+            return refuse(
+                format!("there is no value named `{name}`"),
+                "give it as an input or a secret",
+            );
         }
         let expected = || self.expect_text.iter().chain(&self.expect_url);
-        if let Some(name) = expected().chain(&self.url).flat_map(|text| values::names(text)).find(|name| !is_plain(name)) {
-            return refuse(format!("there is no input named `{name}`"), "give it as an input; a secret can only be typed");
+        if let Some(name) = expected()
+            .chain(&self.url)
+            .flat_map(|text| values::names(text))
+            .find(|name| !is_plain(name))
+        {
+            return refuse(
+                format!("there is no input named `{name}`"),
+                "give it as an input; a secret can only be typed",
+            );
         }
         if expected().any(|text| comparable(text).is_empty()) {
-            return refuse("an expected text or URL is empty, so it would always hold".into(), "give the text to look for");
+            return refuse(
+                "an expected text or URL is empty, so it would always hold".into(),
+                "give the text to look for",
+            );
         }
         Ok(())
     }

@@ -22,14 +22,19 @@ pub struct Initialised {
 
 pub fn init(folder: &Path, base_url: &str) -> Result<Initialised, ServiceError> {
     let url = web_address(base_url).ok_or_else(|| {
-        ServiceError::usage(format!("the base URL {base_url:?} is not a web address"), WEB_ADDRESS_FIX)
+        ServiceError::usage(
+            format!("the base URL {base_url:?} is not a web address"),
+            WEB_ADDRESS_FIX,
+        )
     })?;
     let settings = SETTINGS.replace("\"BASE_URL\"", &toml::Value::from(url.as_str()).to_string());
     let scenarios = folder.join("scenarios");
     fs::create_dir_all(&scenarios).map_err(ServiceError::writing(&scenarios))?;
 
     let mut outcome = Initialised::default();
-    for (path, content) in [(folder.join(FILE_NAME), &*settings), (scenarios.join("first.yaml"), SCENARIO)] {
+    for (path, content) in
+        [(folder.join(FILE_NAME), &*settings), (scenarios.join("first.yaml"), SCENARIO)]
+    {
         match File::create_new(&path).and_then(|mut file| file.write_all(content.as_bytes())) {
             Ok(()) => outcome.created.push(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => outcome.kept.push(path),

@@ -1,11 +1,11 @@
 //! A Scenario with its start, inputs and secrets resolved, so that a mistake stops a run before it begins.
 
+use secrecy::ExposeSecret;
 use surefoot_browser::PageOptions;
 use surefoot_domain::policy::Origin;
 use surefoot_domain::redact::Redactor;
 use surefoot_domain::scenario::{Diagnostic, Scenario, SecretDeclaration, SecretSource};
 use surefoot_domain::values::{Secret, Value, Values};
-use secrecy::ExposeSecret;
 use url::Url;
 
 use crate::error::mistake;
@@ -37,7 +37,9 @@ impl Job {
         let mut job = Self { scenario, base_url: base_url.cloned(), fixed: Values::default() };
         let mut mistakes = job.add_files();
         if let Some(login) = &job.scenario.login {
-            let cause = format!("the login {login:?} can't be used: this version of Surefoot has no named logins");
+            let cause = format!(
+                "the login {login:?} can't be used: this version of Surefoot has no named logins"
+            );
             mistakes.push(mistake(&job.scenario.location, cause, "sign in under `setup`"));
         }
         let home = job.outset().map_err(|mistake| mistakes.push(mistake)).ok();
@@ -55,7 +57,9 @@ impl Job {
     pub fn outset(&self) -> Result<Outset, Diagnostic> {
         let mut values = self.fixed.clone();
         values.insert(Values::RUN_ID, Value::Plain(short_id()));
-        let unusable = |error| mistake(&self.scenario.location, format!("{error}"), "write `$${` for a literal `${`");
+        let unusable = |error| {
+            mistake(&self.scenario.location, format!("{error}"), "write `$${` for a literal `${`")
+        };
         for (name, template) in &self.scenario.inputs {
             values.insert(name, Value::Plain(values.expand(template).map_err(unusable)?));
         }
@@ -72,7 +76,10 @@ impl Job {
 
     fn locate(&self, start: &str) -> Result<Url, Diagnostic> {
         let at = &self.scenario.location;
-        let url = match Url::options().base_url(self.base_url.as_ref().map(|base| as_folder(base, start)).as_ref()).parse(start) {
+        let url = match Url::options()
+            .base_url(self.base_url.as_ref().map(|base| as_folder(base, start)).as_ref())
+            .parse(start)
+        {
             Err(url::ParseError::RelativeUrlWithoutBase) => {
                 let cause = format!("the start {start:?} is relative, and there is no base URL");
                 let fix = "pass --base-url, set `base_url` in surefoot.toml, or give a whole address that starts with http:// or https://";
@@ -80,7 +87,9 @@ impl Job {
             }
             parsed => parsed.ok().and_then(|url| web_address(url.as_str())),
         };
-        url.ok_or_else(|| mistake(at, format!("the start {start:?} is not a web address"), WEB_ADDRESS_FIX))
+        url.ok_or_else(|| {
+            mistake(at, format!("the start {start:?} is not a web address"), WEB_ADDRESS_FIX)
+        })
     }
 
     fn add_files(&mut self) -> Vec<Diagnostic> {
@@ -90,7 +99,11 @@ impl Job {
             let file = std::path::absolute(path).ok().filter(|path| path.is_file());
             if file.is_none() {
                 let cause = format!("the file `{name}` is not at {}", path.display());
-                mistakes.push(mistake(&self.scenario.location, cause, "give its path from the Scenario's folder"));
+                mistakes.push(mistake(
+                    &self.scenario.location,
+                    cause,
+                    "give its path from the Scenario's folder",
+                ));
             }
             self.fixed.insert(name, Value::File(file.unwrap_or_else(|| path.clone())));
         }
@@ -126,10 +139,15 @@ fn read_secret(
             // Anything else may be the secret itself, given by mistake.
             let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
             let shown = if is_name { variable } else { "that it names" };
-            missing(format!("the environment variable {shown} is not set"), "export that variable before the run")
+            missing(
+                format!("the environment variable {shown} is not set"),
+                "export that variable before the run",
+            )
         })?,
         SecretSource::File(path) => {
-            let unusable = |why: String| missing(format!("{}: {why}", path.display()), "put the secret in that file");
+            let unusable = |why: String| {
+                missing(format!("{}: {why}", path.display()), "put the secret in that file")
+            };
             let text = read_text(path).map_err(|error| unusable(error.to_string()))?;
             match text.trim_end_matches(['\r', '\n']) {
                 "" => return Err(unusable("it is empty".to_owned())),

@@ -57,18 +57,29 @@ impl Settings {
     /// The settings of this process, with `flags` on top.
     pub fn load(flags: Layer) -> Result<Self, ServiceError> {
         let folder = std::env::current_dir().map_err(|error| {
-            ServiceError::usage(format!("the working folder can't be read ({error})"), "change to another")
+            ServiceError::usage(
+                format!("the working folder can't be read ({error})"),
+                "change to another",
+            )
         })?;
         Self::resolve(flags, &process_variable, &folder)
     }
 
-    pub fn resolve(flags: Layer, variables: Variables<'_>, folder: &Path) -> Result<Self, ServiceError> {
-        let path = folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
+    pub fn resolve(
+        flags: Layer,
+        variables: Variables<'_>,
+        folder: &Path,
+    ) -> Result<Self, ServiceError> {
+        let path =
+            folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
         let file = path.as_deref().map(ProjectFile::read).transpose()?.unwrap_or_default();
         let project = path.as_deref().and_then(Path::parent).unwrap_or(folder);
         let layers = [flags, Layer::from_variables(variables)?, file.layer(project)];
 
-        check_decider(first(&layers, |layer| &layer.decider), first(&layers, |layer| &layer.model))?;
+        check_decider(
+            first(&layers, |layer| &layer.decider),
+            first(&layers, |layer| &layer.model),
+        )?;
         let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
         if jobs.get() > MAX_JOBS {
             let cause = format!("{jobs} jobs are more than one browser can serve");
@@ -124,14 +135,16 @@ fn base_url(layers: &[Layer], file: &ProjectFile) -> Result<Option<Url>, Service
         let of_environment = layer.env.as_deref().map(|name| file.base_url_of(name)).transpose()?;
         if let Some(text) = layer.base_url.as_deref().or(of_environment) {
             let cause = format!("the base URL {text:?} is not a web address");
-            let url = web_address(text).ok_or_else(|| ServiceError::usage(cause, WEB_ADDRESS_FIX))?;
+            let url =
+                web_address(text).ok_or_else(|| ServiceError::usage(cause, WEB_ADDRESS_FIX))?;
             return Ok(Some(url));
         }
     }
     Ok(None)
 }
 
-pub(crate) const WEB_ADDRESS_FIX: &str = "start it with http:// or https://, as in http://localhost:3000";
+pub(crate) const WEB_ADDRESS_FIX: &str =
+    "start it with http:// or https://, as in http://localhost:3000";
 
 pub(crate) fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))

@@ -39,20 +39,30 @@ struct Environment {
 impl ProjectFile {
     pub fn read(path: &Path) -> Result<Self, ServiceError> {
         let text = read_text(path).map_err(|error| {
-            ServiceError::usage(format!("{} can't be read: {error}", path.display()), "repair or remove it")
+            ServiceError::usage(
+                format!("{} can't be read: {error}", path.display()),
+                "repair or remove it",
+            )
         })?;
         let wrong = |offset, cause: &str, fix| mistake(&locate(path, &text, offset), cause, fix);
         let file: Self = toml::from_str(&text).map_err(|error| {
             let offset = error.span().unwrap_or_default().start;
-            wrong(offset, error.message(), "write each setting as in `base_url = \"http://localhost:3000\"`")
+            wrong(
+                offset,
+                error.message(),
+                "write each setting as in `base_url = \"http://localhost:3000\"`",
+            )
         })?;
-        if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
+        if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION)
+        {
             let cause = format!("this Surefoot reads settings of version {VERSION}");
             return Err(wrong(version.span().start, &cause, "update Surefoot").into());
         }
         let mut urls = file.base_url.iter().chain(file.environments.values().map(|e| &e.base_url));
         if let Some(url) = urls.find(|url| web_address(url.get_ref()).is_none()) {
-            return Err(wrong(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into());
+            return Err(
+                wrong(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into()
+            );
         }
         Ok(file)
     }

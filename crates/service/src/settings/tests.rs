@@ -15,8 +15,13 @@ fn project(toml: &str) -> TempDir {
     folder
 }
 
-fn resolve(flags: Layer, variables: &[(&str, &str)], folder: &Path) -> Result<Settings, ServiceError> {
-    let variable = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, v)| (*v).to_owned());
+fn resolve(
+    flags: Layer,
+    variables: &[(&str, &str)],
+    folder: &Path,
+) -> Result<Settings, ServiceError> {
+    let variable =
+        |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, v)| (*v).to_owned());
     Settings::resolve(flags, &variable, folder)
 }
 
@@ -56,8 +61,15 @@ fn an_unknown_environment_lists_the_known_ones() {
 
 #[test]
 fn a_mistake_in_the_file_names_its_line() {
-    for toml in ["jobs = 1\nbase-url = \"x\"", "\nbase_url = \"localhost:3000\"", "\njobs = 0", "\nversion = 2"] {
-        let Err(ServiceError::Invalid(invalid)) = resolve(Layer::default(), &[], project(toml).path()) else {
+    for toml in [
+        "jobs = 1\nbase-url = \"x\"",
+        "\nbase_url = \"localhost:3000\"",
+        "\njobs = 0",
+        "\nversion = 2",
+    ] {
+        let Err(ServiceError::Invalid(invalid)) =
+            resolve(Layer::default(), &[], project(toml).path())
+        else {
             panic!("{toml:?} was accepted");
         };
         assert_eq!(invalid.diagnostics[0].location.line, 2, "{toml:?}");

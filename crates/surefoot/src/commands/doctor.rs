@@ -35,7 +35,10 @@ impl Doctor {
                 Health::Error => paint(BAD, "✗"),
             };
             let name = paint(STRONG, &format!("{:<9}", finding.name));
-            output.say(&format!("{mark} {name} {}", inert(&finding.detail).replace('\n', "\n            ")));
+            output.say(&format!(
+                "{mark} {name} {}",
+                inert(&finding.detail).replace('\n', "\n            ")
+            ));
         }
         let is_broken = findings.iter().any(|finding| finding.health == Health::Error);
         let status = if is_broken { Status::Error } else { Status::Passed };

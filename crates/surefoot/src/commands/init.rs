@@ -22,9 +22,15 @@ pub struct Init {
 impl Init {
     pub fn execute(self, output: Output) -> Ending {
         let files = init(&self.folder.unwrap_or_default(), &self.base_url)?;
-        for (style, verb, paths) in [(GOOD, "created", &files.created), (FAINT, "   kept", &files.kept)] {
+        for (style, verb, paths) in
+            [(GOOD, "created", &files.created), (FAINT, "   kept", &files.kept)]
+        {
             for path in paths {
-                output.say(&format!("{} {}", paint(style, verb), inert_line(&path.to_string_lossy())));
+                output.say(&format!(
+                    "{} {}",
+                    paint(style, verb),
+                    inert_line(&path.to_string_lossy())
+                ));
             }
         }
         let command = paint(STRONG, "surefoot run scenarios");

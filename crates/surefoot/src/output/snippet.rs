@@ -29,11 +29,13 @@ impl Message<'_> {
             Tone::Error => Level::ERROR,
             Tone::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.with_name(self.label).primary_title(inert(self.title)));
+        let mut group =
+            Group::with_title(level.with_name(self.label).primary_title(inert(self.title)));
         if let Some(location) = self.location.filter(|location| !location.file.is_empty()) {
             group = point_at(group, location);
         }
-        let notes = self.notes.iter().map(|(name, text)| Level::NOTE.with_name(*name).message(inert(text)));
+        let notes =
+            self.notes.iter().map(|(name, text)| Level::NOTE.with_name(*name).message(inert(text)));
         Renderer::styled().render(&[group.elements(notes)])
     }
 }
@@ -49,7 +51,14 @@ pub fn invalid(diagnostic: &Diagnostic) -> String {
 
 fn diagnose(tone: Tone, label: &str, diagnostic: &Diagnostic) -> String {
     let Diagnostic { location, cause, fix } = diagnostic;
-    Message { tone, label, title: cause, location: Some(location), notes: vec![("help", fix.clone())] }.render()
+    Message {
+        tone,
+        label,
+        title: cause,
+        location: Some(location),
+        notes: vec![("help", fix.clone())],
+    }
+    .render()
 }
 
 fn point_at<'a>(group: Group<'a>, location: &Location) -> Group<'a> {
@@ -57,7 +66,8 @@ fn point_at<'a>(group: Group<'a>, location: &Location) -> Group<'a> {
     if location.line == 0 {
         return group.element(Origin::path(file));
     }
-    let before: String = location.source_line.chars().take(location.column.saturating_sub(1) as usize).collect();
+    let before: String =
+        location.source_line.chars().take(location.column.saturating_sub(1) as usize).collect();
     let line = inert(location.source_line.trim_end());
     let span = inert(&before).len().min(line.len())..line.len();
     let snippet = Snippet::source(line).line_start(location.line as usize).path(file);
