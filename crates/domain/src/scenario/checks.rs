@@ -61,7 +61,7 @@ const POINTER: Shape = Shape {
 pub(super) fn read(node: &Node) -> Result<Check, Diagnostic> {
     if let Some(judge) = node.entry("judge") {
         return Err(judge.error(
-            "`judge` is not supported by this version of Surefoot",
+            "`judge` is not available with the local decider, which has no model to ask",
             "state the outcome with another check, such as `text` or `request`",
         ));
     }

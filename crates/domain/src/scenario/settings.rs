@@ -89,15 +89,20 @@ fn time(text: &str) -> Option<Duration> {
     (!time.is_zero() && time <= LONGEST_TIMEOUT).then_some(time)
 }
 
+/// A faulty line may hold the secret itself, so no message shows the line or a value in it.
 pub(super) fn secret(entry: &Entry, file: &Path) -> Result<SecretDeclaration, Diagnostic> {
+    declaration(entry, file).map_err(|mut error| {
+        error.location.source_line.clear();
+        error
+    })
+}
+
+fn declaration(entry: &Entry, file: &Path) -> Result<SecretDeclaration, Diagnostic> {
     if !entry.value.is_map() {
-        // The line holds what may be the secret itself, so it is not shown.
-        let mut error = entry.error(
+        return Err(entry.error(
             format!("the secret `{}` must say where it is kept, not what it is", entry.key),
             "write `{ env: VARIABLE }` or `{ file: PATH }`",
-        );
-        error.location.source_line.clear();
-        return Err(error);
+        ));
     }
     let fields = SECRET.read(&entry.value)?;
     let mut kept = fields.exactly_one(&["env", "file", "totp"])?;
@@ -106,9 +111,12 @@ pub(super) fn secret(entry: &Entry, file: &Path) -> Result<SecretDeclaration, Di
         kept = SEED.read(&kept.value)?.exactly_one(SEED.keys)?;
     }
     let source = if kept.key == "env" {
-        let is_name = |text: &str| !text.is_empty() && !text.contains(['$', '=', ' ', '\0']);
-        let name = |text: &str| is_name(text).then(|| text.to_owned());
-        SecretSource::Env(kept.read("the bare name of an environment variable", name)?)
+        let name = kept.text()?.trim().to_owned();
+        if name.contains(['$', '=', ' ', '\0']) {
+            let cause = "`env` takes the name of an environment variable";
+            return Err(kept.error(cause, "write the bare name, without `$`"));
+        }
+        SecretSource::Env(name)
     } else {
         SecretSource::File(beside(file, &kept.text()?))
     };

@@ -1,0 +1,120 @@
+//! Files as people really type and save them.
+
+use surefoot_domain::check::{CheckKind, Pattern, Scope};
+
+use crate::files::{EVERY_KEY, meaning, read, refusal, with_outcome, with_step};
+
+#[test]
+fn encodings_and_line_endings_change_nothing() {
+    let text = EVERY_KEY.replace("Dock", "Döck 港 😀");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let saved = [
+        format!("\u{FEFF}{text}").into_bytes(),
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        text.replace('\n', " \t\n\n").into_bytes(),
+        text.replace("  ", "\u{A0}\u{A0}").into_bytes(),
+        text.replace("name: ", "name:\t").into_bytes(),
+        format!("# A note\n---\n{text}...\n").into_bytes(),
+        text.trim_end().into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for (index, bytes) in saved.iter().enumerate() {
+        assert_eq!(meaning(&read(bytes)), meaning(&read(&text)), "form {index}");
+    }
+}
+
+#[test]
+fn another_encoding_is_refused_at_its_first_odd_letter() {
+    let error = refusal(b"name: N\nstart: /caf\xE9\n");
+    assert_eq!((error.location.line, error.location.column), (2, 12));
+    assert_eq!(error.fix, "save the file as UTF-8");
+}
+
+#[test]
+fn a_tab_for_indentation_is_named() {
+    let error = refusal(with_step("Save").replace("  - Save", "\t- Save"));
+    assert_eq!((error.location.line, &*error.cause), (4, "this line is indented with a tab"));
+}
+
+#[test]
+fn a_sentence_is_kept_as_it_was_typed() {
+    for sentence in [
+        "Open order #42",
+        "Set it to: Hello",
+        "Set the note to: Call back: today",
+        "Open ticket #7 and set its title to: Fix #8",
+        "Click “Save”",
+        "“Save” the draft",
+        "\"Save\" the draft",
+        "Type 50% off & more into the box, then [Enter]",
+        "Go to https://example.com/a#b at 10:30",
+        "Type C:\\Users\\me into Path",
+        "007",
+        "no",
+    ] {
+        assert_eq!(read(with_step(sentence)).steps[0].text(), sentence);
+    }
+}
+
+#[test]
+fn comments_and_quotes_around_a_sentence_are_not_a_part_of_it() {
+    for typed in ["Save it # why", "Save it  #why", "“Save it”", "‘Save it’", "Save\n    it"]
+    {
+        assert_eq!(read(with_step(typed)).steps[0].text(), "Save it", "{typed}");
+    }
+}
+
+#[test]
+fn a_hash_that_may_be_text_or_a_comment_is_refused() {
+    let error = refusal(with_step("Open the #general channel"));
+    assert_eq!((error.location.line, error.location.column), (4, 14));
+    assert!(error.fix.contains("quotes"), "{error}");
+}
+
+#[test]
+fn a_scalar_is_the_text_as_written() {
+    for value in ["007", "12.50", "no", "null", "~", "1e3", "0x1F", "2024-01-02", "+1 555", "#42"] {
+        let scenario = read(format!("{}inputs:\n  v: {value}\n", with_step("Save")));
+        assert_eq!(scenario.inputs["v"], value);
+    }
+}
+
+#[test]
+fn a_check_keeps_all_of_its_text() {
+    for (typed, text) in [
+        ("text: Order #42", "Order #42"),
+        ("text: Cart: 1", "Cart: 1"),
+        ("text: 1,200", "1,200"),
+        ("{ text: Order #42 }", "Order #42"),
+        ("{ text: Run ${run.id} }", "Run ${run.id}"),
+        ("{ text: “Saved, thanks” }", "Saved, thanks"),
+    ] {
+        let kind = CheckKind::Text(Pattern::Contains(text.to_owned()));
+        assert_eq!(read(with_outcome(typed)).outcomes[0].kind, kind);
+    }
+    for typed in ["unchanged: { css: #total }", "unchanged:\n      css: #total"] {
+        let kind = CheckKind::Unchanged(Scope::Css("#total".to_owned()));
+        assert_eq!(read(with_outcome(typed)).outcomes[0].kind, kind);
+    }
+}
+
+#[test]
+fn text_that_yaml_would_cut_short_is_refused() {
+    for typed in [
+        "{ text: 1,200 }",
+        "{ text: Saved, thanks }",
+        "text: Saved, after: reload",
+        "text: !important news",
+        "text: &more to come",
+        "text: *Required",
+        "text: [draft]",
+        "text: Saved\n    text: Sent",
+    ] {
+        assert!(refusal(with_outcome(typed)).location.line >= 5, "{typed}");
+    }
+    assert_eq!(refusal(with_step("Open it\n    - Save it")).fix, "line up the dashes");
+}
