@@ -18,4 +18,5 @@ pub use act::Acted;
 pub use browser::Browser;
 pub use error::{ActError, BrowserError};
 pub use launch::LaunchOptions;
+pub use observe::{Count, ReadError, Reading};
 pub use page::{Page, PageOptions};

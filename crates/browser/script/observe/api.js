@@ -1,0 +1,18 @@
+// What the Rust side calls to see a document.
+
+const observeApi = {
+  observe,
+  concealed,
+  read,
+  isSelector,
+  hasChanged,
+  adoptRoots,
+  adoptListeners,
+  setListeners,
+  adoptFrame: (/** @type {string} */ id, /** @type {Element} */ owner) => {
+    frameIds.set(owner, id);
+    adoptRoots(owner);
+  },
+  document: () => document,
+  hostsToProbe: () => (surveyed ? hostsToProbe(surveyed) : []),
+};

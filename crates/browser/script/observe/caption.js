@@ -1,0 +1,69 @@
+// What a person would take for a control's label, where that isn't its accessible name.
+
+const LONGEST_LOOSE_LABEL = 120;
+
+/** @type {WeakMap<Element, string[]>} For each table, during one observation. */
+let columnHeadings = new WeakMap();
+
+/** @param {Element} element */
+function columnHeadingOf(element) {
+  const cell = element.closest("td, [role=cell], [role=gridcell]");
+  const table = cell?.closest("table, [role=table], [role=grid], [role=treegrid]");
+  if (!cell || !table) return "";
+  const spanOf = (/** @type {Element} */ it) => (it instanceof HTMLTableCellElement ? it.colSpan : 1);
+  let headings = columnHeadings.get(table);
+  if (!headings) {
+    const cells = [...(table.querySelector("thead > tr:last-child, tr, [role=row]")?.children ?? [])];
+    const isHeadRow = cells.length > 0 && (cells[0].closest("thead") || cells.slice(1).some((it) => it.matches("th, [role=columnheader]")));
+    const textOf = (/** @type {Element} */ it) => squeeze(it instanceof HTMLElement ? it.innerText : "");
+    headings = isHeadRow ? cells.flatMap((it) => Array(spanOf(it)).fill(textOf(it))) : [];
+    columnHeadings.set(table, headings);
+  }
+  let column = 0;
+  for (let it = cell.previousElementSibling; it; it = it.previousElementSibling) column += spanOf(it);
+  return headings[column] ?? "";
+}
+
+/**
+ * The whole line before or after a control, if it is near and no other control lies between.
+ * @param {Survey} survey
+ * @param {number} index Of the control.
+ * @param {-1 | 1} direction
+ */
+function neighbouringLine({ lines, controls }, index, direction) {
+  const found = controls[index];
+  let at = direction < 0 ? found.line - 1 : found.line;
+  // An error may stand between a field and its label.
+  while (lines[at]?.kind === "alert") at += direction;
+  const line = lines[at];
+  if (!line) return "";
+  const other = controls[index + direction];
+  if (other?.role && (direction < 0 ? other.at > line.at || other.line === at : other.at < line.at)) return "";
+  const [own, theirs] = [found.element, line.element].map((element) => element.getBoundingClientRect());
+  const isLevel = theirs.top < own.bottom && own.top < theirs.bottom;
+  const isNear = isLevel || (direction < 0 && own.top >= theirs.top && own.top - theirs.bottom < 48);
+  return isNear ? line.text : "";
+}
+
+/**
+ * @param {Survey} survey
+ * @param {number} index Of the control.
+ * @param {string} name
+ */
+function captionOf(survey, index, name) {
+  const { element, role = "", text, before, after } = survey.controls[index];
+  const isToggle = TOGGLE_ROLES.has(role);
+  const isField = isToggle || FIELD_ROLES.has(role) || role === "file";
+  if (text && (!isField || isToggle)) return text === name ? "" : text;
+  if (!isField) return name ? "" : columnHeadingOf(element);
+
+  // A placeholder or a title only stands in for a label, and some drop-downs are named by their value.
+  const standIns = [element.getAttribute("placeholder"), element.getAttribute("title")];
+  const isCustomList = role === "combobox" && !element.matches("select, input");
+  if (name && !isCustomList && !standIns.includes(name)) return columnHeadingOf(element);
+  const line = (/** @type {-1 | 1} */ direction) => neighbouringLine(survey, index, direction);
+  const caption = isToggle
+    ? after || before || columnHeadingOf(element) || line(1) || line(-1)
+    : before || columnHeadingOf(element) || line(-1) || after;
+  return caption === name || caption.length > LONGEST_LOOSE_LABEL ? "" : caption;
+}
