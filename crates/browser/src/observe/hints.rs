@@ -6,7 +6,8 @@ const MOST_WORDS: usize = 24;
 pub(super) fn words(identifiers: &str) -> String {
     let mut words: Vec<String> = Vec::new();
     // A class with a colon or a bracket is a style rule, as in `hover:bg-[#fff]`.
-    let names = identifiers.split_whitespace().filter(|name| !name.contains("-[") && !is_variant(name));
+    let names =
+        identifiers.split_whitespace().filter(|name| !name.contains("-[") && !is_variant(name));
     for word in names.flat_map(|name| name.split(|c: char| !c.is_alphabetic())).flat_map(humps) {
         let word = word.to_lowercase();
         if (word.chars().count() > 1 || word == "x" || word == "q") && !words.contains(&word) {

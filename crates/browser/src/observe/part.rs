@@ -107,7 +107,9 @@ impl Part {
             container.end_line += lines;
             around = container.parent;
         }
-        self.renumber(|id| id.map(|id| ContainerId(id.0 + if id.0 > index { containers } else { 0 })));
+        self.renumber(|id| {
+            id.map(|id| ContainerId(id.0 + if id.0 > index { containers } else { 0 }))
+        });
         self.move_down(lines, index as usize + 1, slot.control);
 
         inner.renumber(|id| Some(ContainerId(id.map_or(index, |id| id.0 + index + 1))));

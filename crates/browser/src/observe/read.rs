@@ -62,7 +62,8 @@ impl Page {
         let mut selectors = Vec::new();
         for scope in scopes.iter().flatten() {
             let Scope::Css(selector) = scope else { continue };
-            let ask = || async { self.main_frame()?.call("see.isSelector", json!([selector])).await };
+            let ask =
+                || async { self.main_frame()?.call("see.isSelector", json!([selector])).await };
             if !self.on_current_document::<bool, _>(ask).await? {
                 return Err(ReadError::BadSelector);
             }
@@ -109,6 +110,11 @@ impl Area<'_> {
             lines.join("\n")
         };
         let controls = self.with_frames().into_iter().flat_map(Area::own_controls).collect();
-        Reading { written: join(written), shown: join(shown), controls, complete: self.is_complete() }
+        Reading {
+            written: join(written),
+            shown: join(shown),
+            controls,
+            complete: self.is_complete(),
+        }
     }
 }

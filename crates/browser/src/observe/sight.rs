@@ -197,7 +197,8 @@ impl Surveyor<'_> {
         }
         let everywhere =
             json!({ "objectId": briefing.document_object, "depth": -1, "pierce": true });
-        let listed: Listed = frame.session.call("DOMDebugger.getEventListeners", everywhere).await?;
+        let listed: Listed =
+            frame.session.call("DOMDebugger.getEventListeners", everywhere).await?;
         let (mut current, mut new) = (HashSet::new(), Vec::new());
         for listener in listed.listeners.iter().filter(|it| POINTER_EVENTS.contains(&&*it.event)) {
             let Some(node) = listener.backend_node_id else { continue };
@@ -252,8 +253,7 @@ impl Surveyor<'_> {
 async fn resolve(frame: &Frame, nodes: &[i64]) -> Result<Vec<(i64, Arg)>, BrowserError> {
     let context = frame.world().await?.context;
     let resolve_one = async |node: i64| {
-        let wanted =
-            json!({ "backendNodeId": node, "executionContextId": context, "objectGroup": NODE_GROUP });
+        let wanted = json!({ "backendNodeId": node, "executionContextId": context, "objectGroup": NODE_GROUP });
         let resolved = frame.session.send("DOM.resolveNode", wanted).await.ok()?;
         Some((node, Arg::Object(resolved["object"]["objectId"].as_str()?.to_owned())))
     };
