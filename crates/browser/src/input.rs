@@ -48,9 +48,7 @@ pub(crate) async fn perform(
     action: &Action,
 ) -> Result<Performed, ActError> {
     let hand = Hand { page, seen, tab: page.main_frame()?.session, sent: AtomicBool::new(false) };
-    let t = std::time::Instant::now(); //TMP
     let result = hand.perform(action).await;
-    eprintln!("T {:?}", t.elapsed()); //TMP
     let redactor = page.redactor();
     let refusal = match result {
         Ok(Performed { mismatch, scrolled }) => {
