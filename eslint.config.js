@@ -19,7 +19,7 @@ export default [
     languageOptions: { globals: globals.node },
   },
   {
-    files: ["crates/**/*.js"],
+    files: ["crates/**/*.js", "evals/**/*.js"],
     languageOptions: { globals: globals.browser },
   },
   {

@@ -1,0 +1,1 @@
+"""Opt-in evaluations of a `surefoot` binary on apps and pages that others wrote."""

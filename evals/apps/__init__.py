@@ -1,0 +1,1 @@
+"""Third-party apps with seeded data, judged by what their back ends store."""

@@ -1,0 +1,1 @@
+"""MiniWoB++ tasks, judged by the reward that each page gives."""
