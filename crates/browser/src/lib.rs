@@ -4,7 +4,9 @@
 #![expect(dead_code, reason = "the crate's parts are still being joined")]
 
 mod act;
+mod aside;
 mod browser;
+mod cause;
 mod cdp;
 mod error;
 mod frame;
@@ -12,11 +14,19 @@ mod input;
 mod launch;
 mod observe;
 mod page;
+mod screenshot;
 mod script;
+mod settle;
+mod storage;
+mod traffic;
 
 pub use act::Acted;
+pub use aside::Fetched;
 pub use browser::Browser;
 pub use error::{ActError, BrowserError};
 pub use launch::LaunchOptions;
 pub use observe::{Count, ReadError, Reading};
 pub use page::{Page, PageOptions};
+pub use screenshot::{ImageFormat, ScreenshotOptions};
+pub use storage::{Cookie, StorageState};
+pub use traffic::Gate;

@@ -1,6 +1,9 @@
 //! A browser context and its tabs, one of them active. Events keep its state up to date.
 
 mod dialogs;
+mod downloads;
+mod loading;
+mod problems;
 mod tabs;
 mod targets;
 
@@ -11,16 +14,26 @@ use parking_lot::{Mutex, MutexGuard};
 use serde_json::json;
 use surefoot_domain::observation::Observation;
 use surefoot_domain::redact::Redactor;
+use surefoot_domain::request::Request;
 use surefoot_domain::scenario::Viewport;
-use tokio::sync::watch;
+use tempfile::TempDir;
+use tokio::sync::{oneshot, watch};
 
 use self::dialogs::Dialogs;
+use self::downloads::Downloads;
+use self::loading::Loading;
+use self::problems::Problems;
 use self::tabs::Tabs;
+pub(crate) use self::tabs::{FrameEvent, Navigated, Tab};
 pub(crate) use self::targets::{Attached, auto_attach};
+use crate::cause::Causes;
 use crate::cdp::{Event, Session};
 use crate::frame::Frame;
 use crate::input::InputState;
+use crate::launch::private_folder;
 use crate::observe::Sight;
+use crate::storage::Origins;
+use crate::traffic::Traffic;
 use crate::{Browser, BrowserError};
 
 const OPEN_LIMIT: Duration = Duration::from_secs(30);
@@ -42,7 +55,10 @@ pub struct Page {
 pub(crate) struct Inner {
     browser: Browser,
     pub context: String,
-    viewport: Viewport,
+    pub viewport: Viewport,
+    download_folder: TempDir,
+    pub opening_aside: tokio::sync::Mutex<()>,
+    pub taking_screenshot: tokio::sync::Mutex<()>,
     locale: Option<String>,
     redactor: Mutex<Arc<Redactor>>,
     state: Mutex<State>,
@@ -56,6 +72,23 @@ pub(crate) struct Inner {
 pub(crate) struct State {
     pub tabs: Tabs,
     pub dialogs: Dialogs,
+    pub causes: Causes,
+    pub traffic: Traffic,
+    pub loading: Loading,
+    pub downloads: Downloads,
+    pub origins: Origins,
+    problems: Problems,
+    /// Counts the times that a script has finished work that was being waited for.
+    pub progress: u64,
+    /// Takes the next tab that no page has opened.
+    pub awaited_aside: Option<oneshot::Sender<Session>>,
+}
+
+impl State {
+    /// The request that the active tab's document came from.
+    pub fn main_request(&self) -> Option<&Request> {
+        self.traffic.by_id(self.loading.document_request(&self.tabs.active()?.target)?)
+    }
 }
 
 impl Page {
@@ -63,12 +96,17 @@ impl Page {
         browser: &Browser,
         options: PageOptions,
     ) -> Result<Self, BrowserError> {
+        let download_folder = private_folder("surefoot-downloads-")
+            .map_err(|error| BrowserError::TempFolder { reason: error.to_string() })?;
         let lifetime = json!({ "disposeOnDetach": true });
         let created = browser.root().send("Target.createBrowserContext", lifetime).await?;
         let inner = Inner {
             browser: browser.clone(),
             context: created["browserContextId"].as_str().unwrap_or_default().to_owned(),
             viewport: options.viewport,
+            download_folder,
+            opening_aside: tokio::sync::Mutex::default(),
+            taking_screenshot: tokio::sync::Mutex::default(),
             locale: options.locale,
             redactor: Mutex::new(Arc::new(options.redactor)),
             state: Mutex::default(),
@@ -77,7 +115,16 @@ impl Page {
             sight: Sight::default(),
         };
         let page = Self { inner: Arc::new(inner) };
+        page.state().traffic.set_redactor(page.redactor());
         browser.route_events_to(&page);
+        // The browser names each file by an id, so that no server has a say in its path.
+        let downloads = json!({
+            "browserContextId": page.inner.context,
+            "behavior": "allowAndName",
+            "downloadPath": page.download_folder().to_string_lossy(),
+            "eventsEnabled": true,
+        });
+        browser.root().send("Browser.setDownloadBehavior", downloads).await?;
         page.open_tab().await?;
         Ok(page)
     }
@@ -104,6 +151,7 @@ impl Page {
     /// From now on, `secret` is removed from everything that leaves this page.
     pub fn hide_secret(&self, secret: &str) {
         Arc::make_mut(&mut self.inner.redactor.lock()).add(secret);
+        self.state().traffic.set_redactor(self.redactor());
     }
 
     pub(crate) fn redactor(&self) -> Arc<Redactor> {
@@ -145,6 +193,7 @@ impl Page {
             url: redactor.redact(&main.url),
             title: tabs.iter().filter(|tab| tab.active).map(|tab| tab.title.as_str()).collect(),
             document: main.document,
+            status: state.main_request().and_then(Request::status),
             dialog: state.dialogs.waiting(&redactor),
             tabs,
             ..Observation::default()
@@ -175,7 +224,15 @@ impl Page {
             self.hear_target(state, event);
             state.tabs.hear(event);
             state.hear_dialog(event);
+            state.hear_cause(event);
+            state.hear_traffic(event);
+            state.loading.hear(&state.tabs, event);
+            state.hear_origin(event);
+            self.hear_paused(state, event);
+            self.hear_download(state, event);
+            self.hear_problem(state, event);
         }
+        self.decide_held();
         self.inner.changed.send_replace(());
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Dialogs {
 pub(crate) struct OpenDialog {
     pub dialog: Dialog,
     pub session: Session,
+    /// Of the frame that opened it.
+    pub url: String,
     /// What a prompt's field holds to begin with.
     pub default_text: String,
 }
@@ -31,6 +33,7 @@ struct Opening {
     #[serde(rename = "type")]
     kind: DialogKind,
     message: String,
+    url: String,
     #[serde(default)]
     default_prompt: String,
 }
@@ -57,7 +60,7 @@ impl State {
     pub(super) fn hear_dialog(&mut self, event: &Event) -> Option<()> {
         match event.method {
             "Page.javascriptDialogOpening" => {
-                let Opening { kind, message, default_prompt } = event.params()?;
+                let Opening { kind, message, url, default_prompt } = event.params()?;
                 let session = self.tabs.target(event.session)?.session.unobstructed();
                 let dialog = Dialog { kind, message };
                 self.dialogs.unreported.push(dialog.clone());
@@ -65,7 +68,7 @@ impl State {
                     session.post("Page.handleJavaScriptDialog", json!({ "accept": true }));
                 } else {
                     let default_text = default_prompt;
-                    self.dialogs.open.push(OpenDialog { dialog, session, default_text });
+                    self.dialogs.open.push(OpenDialog { dialog, session, url, default_text });
                     self.freeze_or_thaw();
                 }
             }

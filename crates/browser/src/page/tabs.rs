@@ -97,6 +97,10 @@ impl Tabs {
         self.targets.values()
     }
 
+    pub fn is_tab(&self, frame: &str) -> bool {
+        self.tabs.iter().any(|tab| tab.target == frame)
+    }
+
     pub fn tab_of(&self, frame: &str) -> Option<&Tab> {
         let parent = |frame: &&Frame| self.frame(frame.parent.as_ref()?);
         let main = std::iter::successors(self.frame(frame), parent).last()?;

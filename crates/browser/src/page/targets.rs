@@ -6,8 +6,8 @@ use tokio::sync::watch;
 
 use super::tabs::Target;
 use super::{Page, State};
-use crate::BrowserError;
 use crate::cdp::{Event, Session};
+use crate::{BrowserError, cause, traffic};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -83,16 +83,26 @@ impl Page {
         if parent.is_empty() && info.browser_context_id != self.inner.context {
             return;
         }
+        if info.kind == "page"
+            && info.opener_id.is_none()
+            && let Some(aside) = state.awaited_aside.take()
+        {
+            aside.send(self.root().child(&attached.session_id, None)).ok();
+            return;
+        }
         let (obstacle, obstructed) = watch::channel(None);
         let session = self.root().child(&attached.session_id, Some(obstructed));
         let is_worker = !matches!(info.kind.as_str(), "page" | "iframe");
         if info.kind == "page" {
+            state.loading.note_new_tab(&info.target_id, info.opener_id.is_some());
             state.tabs.add_tab(&info.target_id, info.opener_id, &session);
             state.tabs.activate(&info.target_id);
             self.size_tab(&session);
         } else if info.kind == "iframe" {
             state.tabs.show_document(&info.target_id, info.parent_frame_id, &session);
         }
+        traffic::intercept(&session);
+        session.post("Runtime.enable", json!({}));
         if !is_worker {
             self.prepare_documents(&session);
         }
@@ -117,6 +127,7 @@ impl Page {
 
     fn prepare_documents(&self, session: &Session) {
         session.post("Page.enable", json!({}));
+        cause::install(session);
         session.post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
         session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         if let Some(locale) = &self.inner.locale {

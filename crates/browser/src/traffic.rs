@@ -1,0 +1,173 @@
+//! The log of what a page has sent, from all its tabs, frames and workers.
+
+mod events;
+mod gate;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use surefoot_domain::action::ActionId;
+use surefoot_domain::redact::Redactor;
+use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
+use tokio::time::Instant;
+
+pub use self::gate::Gate;
+pub(crate) use self::gate::intercept;
+use self::gate::{Held, Paused};
+use crate::Page;
+use crate::cause::{Cause, Tracer};
+
+/// The part of a body that is kept, in bytes.
+const BODY_LIMIT: usize = 1 << 20;
+
+#[derive(Default)]
+pub(crate) struct Traffic {
+    redactor: Arc<Redactor>,
+    log: Vec<Entry>,
+    /// The latest hop of each request, by the protocol's id.
+    by_id: HashMap<String, usize>,
+    /// By index in the log.
+    flights: BTreeMap<usize, Flight>,
+    /// The addresses of workers' sockets. A document's tracer reports its own messages.
+    sockets: HashMap<String, String>,
+    gate: Option<Gate>,
+    /// Paused before the page had told of them.
+    early: Vec<Paused>,
+    undecided: Vec<(usize, Held)>,
+}
+
+struct Entry {
+    request: Request,
+    /// Not redacted.
+    url: String,
+    frame: String,
+    /// The last action when it was sent.
+    during: ActionId,
+    is_gated: bool,
+    /// The protocol has announced it, and not merely paused it.
+    is_announced: bool,
+    /// The page itself gave it up, so that its failure is no problem.
+    is_cancelled: bool,
+}
+
+/// A request that the page still waits for.
+pub(crate) struct Flight {
+    pub since: Instant,
+    /// A script or a style sheet, without which the page may not go on.
+    pub is_code: bool,
+    session: String,
+}
+
+impl Traffic {
+    pub fn set_redactor(&mut self, redactor: Arc<Redactor>) {
+        for Entry { request, url, .. } in &mut self.log {
+            request.url = redactor.redact(url);
+            request.body = request.body.as_deref().map(|body| redactor.redact(body));
+        }
+        self.redactor = redactor;
+    }
+
+    pub fn len(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn since(&self, index: usize) -> impl Iterator<Item = &Request> {
+        self.log.iter().skip(index).map(|entry| &entry.request)
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<&Request> {
+        Some(&self.log[*self.by_id.get(id)?].request)
+    }
+
+    pub fn in_flight(&self) -> impl Iterator<Item = (&Request, &Flight)> {
+        self.flights.iter().map(|(index, flight)| (&self.log[*index].request, flight))
+    }
+
+    pub fn has_document_for(&self, frame: &str) -> bool {
+        self.log.iter().any(|entry| entry.frame == frame && entry.request.kind == RequestKind::Page)
+    }
+
+    /// Those that `action` caused, and those without a cause that were sent in its time.
+    pub fn failures(&self, action: ActionId) -> impl Iterator<Item = &Request> {
+        let entries = self.log.iter().filter(move |entry| {
+            let has_failed = match entry.request.outcome {
+                RequestOutcome::Answered { status } => status >= 400,
+                RequestOutcome::Failed { .. } => !entry.is_cancelled,
+                _ => false,
+            };
+            has_failed
+                && entry.request.cause.unwrap_or(entry.during) == action
+                && !entry.url.ends_with("/favicon.ico")
+        });
+        entries.map(|entry| &entry.request)
+    }
+
+    pub fn add_message(
+        &mut self,
+        url: &str,
+        body: Option<String>,
+        cause: Cause,
+        held: Option<(Tracer, u64)>,
+    ) {
+        let index = self.add(RequestKind::Message, "WS", url, cause);
+        self.set_body(index, body);
+        self.log[index].request.outcome = RequestOutcome::Sent;
+        if let Some((tracer, ticket)) = held {
+            self.undecided.push((index, Held::Message { tracer, ticket }));
+        }
+    }
+
+    fn add(&mut self, kind: RequestKind, method: &str, url: &str, cause: Cause) -> usize {
+        let index = self.log.len();
+        self.log.push(Entry {
+            request: Request {
+                index,
+                kind,
+                method: method.to_ascii_uppercase(),
+                url: self.redactor.redact(url),
+                body: None,
+                outcome: RequestOutcome::Pending,
+                cause: cause.action,
+                on_load: cause.on_load,
+            },
+            url: url.to_owned(),
+            frame: String::new(),
+            during: ActionId::default(),
+            is_gated: false,
+            is_announced: false,
+            is_cancelled: false,
+        });
+        index
+    }
+
+    fn set_body(&mut self, index: usize, body: Option<String>) {
+        let Some(body) = body else { return };
+        // Cut after redacting, since half of a secret would not be recognised.
+        let mut body = self.redactor.redact(&body);
+        body.truncate(body.floor_char_boundary(BODY_LIMIT));
+        body.shrink_to_fit();
+        self.log[index].request.body = Some(body);
+    }
+
+    fn conclude(&mut self, index: usize, outcome: RequestOutcome) {
+        let known = &mut self.log[index].request.outcome;
+        if matches!(known, RequestOutcome::Pending | RequestOutcome::Sent) {
+            *known = outcome;
+        }
+    }
+
+    /// Nothing more will be heard of these requests, since what sent them has gone.
+    fn abandon(&mut self, is_orphan: impl Fn(&Entry, &Flight) -> bool) {
+        let orphans = self.flights.extract_if(.., |index, it| is_orphan(&self.log[*index], it));
+        for index in orphans.map(|(index, _)| index).collect::<Vec<_>>() {
+            self.conclude(index, RequestOutcome::Sent);
+        }
+    }
+}
+
+impl Page {
+    /// Everything sent so far, oldest first.
+    pub fn requests(&self) -> Vec<Request> {
+        self.state().traffic.since(0).cloned().collect()
+    }
+}
