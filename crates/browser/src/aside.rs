@@ -16,7 +16,8 @@ const EMPTY_PATH: &str = "/.surefoot-empty";
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Fetched {
     pub status: u16,
-    /// Redacted.
+    /// After any redirects. Redacted, like the body.
+    pub url: String,
     pub body: String,
 }
 
@@ -40,8 +41,8 @@ impl Page {
         let aside = self.aside().await?;
         aside.visit(origin.as_str()).await?;
         let answer: Result<Fetched, String> = aside.run(GET, json!(url)).await?;
-        let Fetched { status, body } = answer.map_err(|reason| failed(&reason))?;
-        Ok(Fetched { status, body: redactor.redact(&body) })
+        let Fetched { status, url, body } = answer.map_err(|reason| failed(&reason))?;
+        Ok(Fetched { status, url: redactor.redact(&url), body: redactor.redact(&body) })
     }
 
     pub(crate) async fn aside(&self) -> Result<Aside, BrowserError> {

@@ -154,6 +154,10 @@ impl Page {
         self.state().traffic.set_redactor(self.redactor());
     }
 
+    pub fn redact(&self, text: &str) -> String {
+        self.redactor().redact(text)
+    }
+
     pub(crate) fn redactor(&self) -> Arc<Redactor> {
         self.inner.redactor.lock().clone()
     }

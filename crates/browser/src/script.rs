@@ -23,5 +23,6 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("../script/input/typing.js"),
     include_str!("../script/input/motion.js"),
     include_str!("../script/input/api.js"),
-    "return { see: observeApi, input: inputApi } })()"
+    include_str!("../script/mask.js"),
+    "return { see: observeApi, input: inputApi, mask: maskApi } })()"
 );

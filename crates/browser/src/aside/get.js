@@ -13,7 +13,7 @@ export default async function (url) {
       body += text;
       if (body.length > mebibytes << 20) return { Err: `its body is over ${mebibytes} MiB` };
     }
-    return { Ok: { status: response.status, body } };
+    return { Ok: { status: response.status, url: response.url, body } };
   } catch (error) {
     return error instanceof TypeError
       ? { Err: "the server is unreachable, or redirects to another origin" }

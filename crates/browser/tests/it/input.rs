@@ -85,6 +85,7 @@ impl Visit {
 
     /// Each call of `hit`, as `name` or `name=body`, once the page has nothing left to send.
     async fn hits(&self) -> Vec<String> {
+        self.page.commit_field().await.expect("the field is left");
         self.page.drain(Duration::from_secs(20)).await.expect("the page settles");
         let hits = self.server.log().into_iter().filter_map(|hit| {
             let name = hit.path.strip_prefix("/hit/")?;

@@ -38,3 +38,25 @@ pub async fn click(page: &Page, label: &str) -> Acted {
     let click = Action::Click { target: control(&seen, label).id, kind: ClickKind::Single };
     page.act(&seen, &click).await.expect("the click is sent")
 }
+
+#[track_caller]
+pub fn assert_shows(seen: &Observation, text: &str) {
+    let lines: Vec<_> = seen.texts.iter().map(|line| line.text.as_str()).collect();
+    assert!(lines.iter().any(|line| line.contains(text)), "no {text:?} in {lines:?}");
+}
+
+/// For what no action waits for. Gives up after a minute.
+pub async fn eventually(mut holds: impl AsyncFnMut() -> bool) {
+    for _ in 0..3000 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+    }
+    panic!("it never came about");
+}
+
+pub async fn await_text(page: &Page, text: &str) {
+    let shows = |seen: Observation| seen.texts.iter().any(|line| line.text.contains(text));
+    eventually(async || page.observe().await.is_ok_and(shows)).await;
+}
