@@ -17,7 +17,9 @@ const ANIMATION: &str = "<script>(function spin() { requestAnimationFrame(spin) 
 async fn is_running(group: u32) -> bool {
     let listed = Command::new("ps").args(["-A", "-o", "pgid=,stat="]).output().await.unwrap();
     String::from_utf8_lossy(&listed.stdout).lines().any(|line| {
-        line.trim().split_once(' ').is_some_and(|(id, state)| id == group.to_string() && !state.contains('Z'))
+        line.trim()
+            .split_once(' ')
+            .is_some_and(|(id, state)| id == group.to_string() && !state.contains('Z'))
     })
 }
 

@@ -2,7 +2,7 @@
 
 mod act;
 mod input;
+mod launch;
 mod screenshot;
 mod storage;
-mod launch;
 mod support;
