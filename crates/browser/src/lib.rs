@@ -1,7 +1,6 @@
 //! Drives Chromium: what a page shows, real input, and what came of that input.
 //!
 //! Internal to Surefoot, with no stable API. Everything that leaves a [`Page`] has been redacted.
-#![expect(dead_code, reason = "the crate's parts are still being joined")]
 
 mod act;
 mod aside;

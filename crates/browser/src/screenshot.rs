@@ -62,7 +62,7 @@ impl Page {
         };
         if options.full_page {
             let metrics = session.send("Page.getLayoutMetrics", json!({})).await?;
-            let limit = SIDE_LIMIT / f64::from(self.inner.viewport.pixel_ratio);
+            let limit = SIDE_LIMIT / self.inner.viewport.pixel_ratio;
             let side =
                 |name: &str| metrics["cssContentSize"][name].as_f64().map(|it| it.min(limit));
             let (width, height) = (side("width"), side("height"));

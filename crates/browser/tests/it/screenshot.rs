@@ -6,7 +6,7 @@ use surefoot_testkit::Site;
 use crate::support::{click, open_with};
 
 /// Pictures of the viewport and of the whole of a page that shows `word` in many ways.
-async fn pictures(word: &str, secret: &str, pixel_ratio: f32) -> [Vec<u8>; 2] {
+async fn pictures(word: &str, secret: &str, pixel_ratio: f64) -> [Vec<u8>; 2] {
     let (start, end) = word.split_at(3);
     let parts = format!(
         "<style>* {{ font: 14px monospace; caret-color: transparent }}</style><p>Wrong: {word}</p>
@@ -38,9 +38,9 @@ async fn pages_that_differ_only_in_their_secret_look_the_same() {
         let masked = pictures("hunter22", "hunter22", ratio).await;
         assert!(masked == pictures("W0MBAT!W", "W0MBAT!W", ratio).await, "{ratio}");
         let viewport = PageOptions::default().viewport;
-        let scaled = [viewport.width, viewport.height].map(|side| (side as f32 * ratio) as u32);
+        let scaled = [viewport.width, viewport.height].map(|side| (side as f64 * ratio) as u32);
         assert_eq!(size(&masked[0]), scaled);
-        assert!(size(&masked[1])[1] as f32 > 1500.0 * ratio);
+        assert!(size(&masked[1])[1] as f64 > 1500.0 * ratio);
     }
 }
 

@@ -1,5 +1,4 @@
 //! What most tests begin with.
-#![expect(dead_code, reason = "the crate's parts are still being joined")]
 
 use surefoot_browser::{Acted, Browser, LaunchOptions, Page, PageOptions};
 use surefoot_domain::action::{Action, ClickKind};
