@@ -1,0 +1,302 @@
+//! One attempt at a Scenario, from its start page to its verdict.
+
+use std::time::{Duration, Instant};
+
+use surefoot_browser::{ActError, BrowserError, Page};
+use surefoot_checks::Checker;
+use surefoot_domain::action::Action;
+use surefoot_domain::check::Check;
+use surefoot_domain::event::{Phase, Progress};
+use surefoot_domain::observation::Observation;
+use surefoot_domain::policy::Origin;
+use surefoot_domain::report::{
+    Claim, Fault, FaultKind, ScenarioReport, Status, StepReport, StepStatus,
+};
+use surefoot_domain::scenario::{Scenario, Step, StepKind};
+use surefoot_domain::values::Values;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use crate::guard::Guard;
+use crate::language::dates::is_month_first;
+use crate::plan::Planner;
+use crate::run::{PENDING_LIMIT, Runner, Stage};
+use crate::verdict::{Verdict, judge};
+
+/// What the teardown gets once the run has been interrupted.
+const HURRIED_TEARDOWN: Duration = Duration::from_secs(5);
+
+pub struct Attempt<'a> {
+    pub scenario: &'a Scenario,
+    pub values: Values,
+    /// `None` stays on the page that is shown.
+    pub start: Option<Url>,
+    pub page: &'a Page,
+    pub planner: Box<dyn Planner>,
+    pub progress: &'a (dyn Fn(Progress) + Send + Sync),
+    pub cancel: CancellationToken,
+}
+
+impl Attempt<'_> {
+    /// Leaves its guard on the page.
+    pub async fn run(self) -> ScenarioReport {
+        let started = Instant::now();
+        let Self { scenario, values, start, page, planner, progress, cancel } = self;
+        let mut report = ScenarioReport::unstarted(scenario, "interrupted");
+        report.setup = not_run(&scenario.setup);
+        report.steps = not_run(scenario.route());
+        report.teardown = not_run(&scenario.teardown);
+
+        let first_request = page.requests().len();
+        let opened = cancel.run_until_cancelled(open(page, scenario, start)).await;
+        match opened {
+            Some(Ok((home, guard, observation))) => {
+                let month_first = is_month_first(scenario.locale.as_deref());
+                let runner = Runner::new(
+                    page,
+                    guard,
+                    Checker::new(scenario, home),
+                    values,
+                    planner,
+                    progress,
+                    month_first,
+                );
+                let checks = all_checks(scenario);
+                let mut course = Course {
+                    scenario,
+                    runner,
+                    report: &mut report,
+                    checks: &checks,
+                    progress,
+                    first_request,
+                };
+                let verdict =
+                    match cancel.run_until_cancelled(course.reach_verdict(observation)).await {
+                        Some(Ok(verdict)) => verdict,
+                        Some(Err(error)) => Verdict::new(Status::Error, error.to_string()),
+                        None => Verdict::new(Status::Error, "interrupted"),
+                    };
+                course.tear_down(&cancel).await;
+                (report.status, report.reason) = (verdict.status, verdict.reason);
+            }
+            Some(Err(verdict)) => (report.status, report.reason) = (verdict.status, verdict.reason),
+            None => {}
+        }
+        let unchecked = scenario.outcomes.iter().skip(report.outcomes.len());
+        report.outcomes.extend(unchecked.map(surefoot_checks::not_checked));
+        report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+        report
+    }
+}
+
+/// Confines the page to its origins and shows the start.
+async fn open(
+    page: &Page,
+    scenario: &Scenario,
+    start: Option<Url>,
+) -> Result<(Url, Guard, Observation), Verdict> {
+    let error = |reason: String| Verdict::new(Status::Error, reason);
+    let Some(start) = start else {
+        let seen = page.observe().await.map_err(|cause| error(cause.to_string()))?;
+        let home = Url::parse(&seen.url).ok().filter(|_| Origin::of(&seen.url).is_some());
+        let home =
+            home.ok_or_else(|| error("no web page is open; navigate to one first".to_owned()))?;
+        return Ok((home, Guard::install(page, &scenario.policy, Origin::of(&seen.url)), seen));
+    };
+    let guard = Guard::install(page, &scenario.policy, Origin::of(start.as_str()));
+    match page.act(&Observation::default(), &Action::Navigate { url: start.to_string() }).await {
+        Ok(acted) => match guard.review(&acted.effect) {
+            Ok(()) => Ok((start, guard, acted.observation)),
+            Err(fault) => Err(Verdict::new(
+                Status::Blocked,
+                format!(
+                    "the start page redirects: {}; {}",
+                    fault.message,
+                    fault.help.unwrap_or_default()
+                ),
+            )),
+        },
+        Err(ActError::Unreachable { error: cause, .. }) => Err(error(format!(
+            "the start URL {start} is unreachable ({cause}); check that the app is running there"
+        ))),
+        Err(other) => Err(error(other.to_string())),
+    }
+}
+
+/// An attempt once its start page is open.
+struct Course<'a, 'r> {
+    scenario: &'a Scenario,
+    runner: Runner<'a>,
+    report: &'r mut ScenarioReport,
+    checks: &'r [&'a Check],
+    progress: &'a (dyn Fn(Progress) + Send + Sync),
+    first_request: usize,
+}
+
+impl Course<'_, '_> {
+    async fn reach_verdict(&mut self, start: Observation) -> Result<Verdict, BrowserError> {
+        let deadline = tokio::time::Instant::now().checked_add(self.scenario.policy.timeout);
+        let page = self.runner.page;
+        self.runner.see(start).await?;
+
+        if !self.scenario.setup.is_empty() {
+            self.run(Phase::Setup, deadline).await?;
+            self.finish_writes(Phase::Setup, 0).await?;
+            if let Some((step, fault)) = first_fault(&self.report.setup) {
+                self.report.agent_claim = Claim::Blocked;
+                return Ok(Verdict::new(
+                    Status::Blocked,
+                    format!("setup stopped at {:?}: {}", step.text, fault.message),
+                ));
+            }
+            // What the setup sent is no evidence of what the route did.
+            self.first_request = page.requests().len();
+        }
+
+        let first_turn = self.runner.turns_made();
+        self.run(Phase::Route, deadline).await?;
+        let is_finished = first_fault(&self.report.steps).is_none();
+        let is_sure = self.report.steps.iter().all(|step| step.status != StepStatus::Unconfirmed);
+        self.report.agent_claim = if is_finished && is_sure { Claim::Done } else { Claim::Blocked };
+        if is_finished {
+            if !self.runner.is_suggesting() {
+                page.commit_field().await?;
+            }
+            for outcome in &self.scenario.outcomes {
+                let checked = self
+                    .runner
+                    .checker
+                    .verify(page, outcome, &self.runner.values, self.first_request)
+                    .await?;
+                (self.progress)(Progress::OutcomeChecked(checked.clone()));
+                self.report.outcomes.push(checked);
+            }
+            self.finish_writes(Phase::Route, first_turn).await?;
+        }
+        Ok(judge(self.scenario, self.report))
+    }
+
+    async fn run(
+        &mut self,
+        phase: Phase,
+        deadline: Option<tokio::time::Instant>,
+    ) -> Result<(), BrowserError> {
+        let scenario = self.scenario;
+        let steps = match phase {
+            Phase::Setup => &scenario.setup[..],
+            Phase::Route => scenario.route(),
+            Phase::Teardown => &scenario.teardown[..],
+        };
+        let reports = reports_of(self.report, phase);
+        let stage = Stage {
+            phase,
+            steps,
+            is_goal: phase == Phase::Route && scenario.steps.is_empty(),
+            checks: self.checks,
+        };
+        let running = self.runner.run_stage(&stage, reports);
+        let Some(deadline) = deadline else { return running.await };
+        if let Ok(ended) = tokio::time::timeout_at(deadline, running).await {
+            return ended;
+        }
+        if let Some(step) = reports.iter_mut().rfind(|step| step.status != StepStatus::NotRun) {
+            self.runner.close_report(step);
+            let message =
+                format!("the time limit of {} s has passed", scenario.policy.timeout.as_secs_f32());
+            step.fault =
+                Some(Fault::new(FaultKind::Budget, message).with_help("raise `policy.timeout`"));
+            (self.progress)(Progress::StepFinished { phase, step: Box::new(step.clone()) });
+        }
+        Ok(())
+    }
+
+    /// Waits for late writes, and fails the step whose write went wrong.
+    async fn finish_writes(&mut self, phase: Phase, first_turn: usize) -> Result<(), BrowserError> {
+        let page = self.runner.page;
+        page.drain(PENDING_LIMIT).await?;
+        let reports = reports_of(self.report, phase);
+        for action in reports.iter_mut().flat_map(|step| &mut step.actions) {
+            action.effect.problems = page.problems(action.effect.action);
+        }
+        if first_fault(reports).is_none()
+            && let Some((action, fault)) = self.runner.failed_write(first_turn, self.checks)
+            && let Some(step) = reports
+                .iter_mut()
+                .rfind(|step| step.actions.iter().any(|made| made.effect.action == action))
+        {
+            (step.status, step.fault) = (StepStatus::Failed, Some(fault));
+        }
+        Ok(())
+    }
+
+    /// Whatever goes wrong here is a warning.
+    async fn tear_down(&mut self, cancel: &CancellationToken) {
+        if self.scenario.teardown.is_empty() {
+            return;
+        }
+        let hurried = async {
+            cancel.cancelled().await;
+            tokio::time::sleep(HURRIED_TEARDOWN).await;
+        };
+        let trouble = tokio::select! {
+            ended = self.clean_up() => ended.err().map(|error| error.to_string()),
+            () = hurried => Some("interrupted".to_owned()),
+        };
+        let stopped = first_fault(&self.report.teardown)
+            .map(|(step, fault)| format!("{:?}: {}", step.text, fault.message));
+        self.report
+            .warnings
+            .extend(trouble.or(stopped).map(|why| format!("the teardown did not finish: {why}")));
+    }
+
+    async fn clean_up(&mut self) -> Result<(), BrowserError> {
+        let (page, policy) = (self.runner.page, &self.scenario.policy);
+        self.runner.observe().await?;
+        if self.runner.observation.dialog.is_some() {
+            let dismissed = page
+                .act(&self.runner.observation, &Action::AnswerDialog { accept: false, text: None })
+                .await;
+            if let Ok(acted) = dismissed {
+                self.runner.see(acted.observation).await?;
+            }
+        }
+        self.runner.budget = policy.max_steps;
+        let first_turn = self.runner.turns_made();
+        self.run(Phase::Teardown, tokio::time::Instant::now().checked_add(policy.timeout)).await?;
+        self.finish_writes(Phase::Teardown, first_turn).await
+    }
+}
+
+fn reports_of(report: &mut ScenarioReport, phase: Phase) -> &mut [StepReport] {
+    match phase {
+        Phase::Setup => &mut report.setup,
+        Phase::Route => &mut report.steps,
+        Phase::Teardown => &mut report.teardown,
+    }
+}
+
+pub(crate) fn first_fault(steps: &[StepReport]) -> Option<(&StepReport, &Fault)> {
+    steps.iter().find_map(|step| Some((step, step.fault.as_ref()?)))
+}
+
+fn not_run(steps: &[Step]) -> Vec<StepReport> {
+    let report = |step: &Step| StepReport {
+        text: step.text(),
+        status: StepStatus::NotRun,
+        location: step.location.clone(),
+        duration_ms: 0,
+        actions: Vec::new(),
+        checks: Vec::new(),
+        fault: None,
+    };
+    steps.iter().map(report).collect()
+}
+
+fn all_checks(scenario: &Scenario) -> Vec<&Check> {
+    let steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
+    let expected = steps.flat_map(|step| match &step.kind {
+        StepKind::Do { expect, .. } => &expect[..],
+        StepKind::Read { .. } => &[],
+    });
+    expected.chain(&scenario.outcomes).collect()
+}

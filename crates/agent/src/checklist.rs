@@ -1,0 +1,89 @@
+//! A step as an ordered list of items. The host makes it, so no decider can drop or add one.
+
+use surefoot_domain::values::Values;
+
+use crate::language::intent::{Intent, Reading};
+use crate::language::phrase::Phrase;
+use crate::language::tokens::Sentence;
+use crate::language::{Discourse, Grammar, Meaning, split};
+
+/// One thing to be done, and the unit within which a write is made once.
+#[derive(Debug, Clone)]
+pub struct Item {
+    /// The clause, with plain values filled in.
+    pub text: String,
+    /// The whole step. Its words are the only ones that may be typed.
+    pub(crate) sentence: String,
+    pub(crate) meaning: Meaning,
+    /// It says "again" or "another".
+    pub(crate) again: bool,
+}
+
+impl Item {
+    /// The item of a `read` step.
+    pub(crate) fn capture(what: &str, into: &str, values: &Values) -> Self {
+        let sentence = Sentence::read(what, values, &[]);
+        let what = Phrase::parse(&sentence, &sentence.tokens);
+        let readings = vec![vec![Intent::Capture { what, into: into.to_owned() }]];
+        let meaning = Meaning { readings, times: 1, ..Meaning::default() };
+        Self { text: sentence.text.clone(), sentence: sentence.text, meaning, again: false }
+    }
+
+    /// How often its write may be made.
+    pub fn times(&self) -> usize {
+        self.meaning.times
+    }
+
+    pub(crate) fn readings(&self) -> &[Reading] {
+        &self.meaning.readings
+    }
+
+    /// What it likeliest asks for first.
+    pub(crate) fn lead(&self) -> Option<&Intent> {
+        self.readings().first()?.first()
+    }
+}
+
+pub struct Checklist {
+    pub items: Vec<Item>,
+    /// Names that the step uses and that have no value.
+    pub missing: Vec<String>,
+}
+
+impl Checklist {
+    /// `labels` are those of the controls in view.
+    pub fn read(
+        template: &str,
+        values: &Values,
+        labels: &[&str],
+        discourse: &mut Discourse,
+        is_goal: bool,
+    ) -> Self {
+        let splits = |label: &&str| {
+            [" and ", ", ", " then "].iter().any(|joint| label.to_lowercase().contains(joint))
+        };
+        let labels: Vec<_> = labels.iter().copied().filter(splits).collect();
+        let sentence = Sentence::read(template, values, &labels);
+        let items = split(&sentence.tokens).into_iter().map(|clause| Item {
+            text: sentence.slice(clause.written),
+            sentence: sentence.text.clone(),
+            meaning: Grammar::understand(&sentence, &clause, values, discourse, is_goal),
+            again: clause.again,
+        });
+        Self { items: items.collect(), missing: sentence.missing }
+    }
+}
+
+/// Why the local decider can't follow this step, whatever the page.
+pub fn review(sentence: &str, values: &Values) -> Option<String> {
+    let items = Checklist::read(sentence, values, &[], &mut Discourse::default(), false).items;
+    if items.is_empty() {
+        return Some(
+            "it asks for nothing; start it with a verb, as in \"Open the cart\"".to_owned(),
+        );
+    }
+    items.iter().find_map(|item| match item.lead()? {
+        Intent::Unreadable(why) => Some((*why).to_owned()),
+        _ => None,
+    })
+}

@@ -1,0 +1,17 @@
+//! Reads a plain-language step into what it may mean. It never looks at how a page is built.
+
+mod assignments;
+mod clauses;
+pub mod dates;
+mod grammar;
+pub mod intent;
+pub mod lexicon;
+pub mod phrase;
+mod pointer;
+mod records;
+pub mod terms;
+pub mod tokens;
+
+pub use assignments::{name_terms, value_named};
+pub use clauses::split;
+pub use grammar::{Discourse, Grammar, Meaning};

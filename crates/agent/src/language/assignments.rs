@@ -1,0 +1,509 @@
+//! Clauses that give a control a value: which words are the field, and which the value.
+
+use surefoot_domain::values::{Value, Values};
+
+use super::grammar::Grammar;
+use super::intent::{Assignment, Companion, Intent, Manner, Reading, Wording};
+use super::lexicon::{Kind, Verb};
+use super::phrase::{Part, Phrase, name_runs};
+use super::terms::{Term, content};
+use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
+use crate::plan::Text;
+
+/// Where "copy" leaves its text for "paste".
+const CLIPBOARD: &str = "copied text";
+
+/// The terms of a value's name: `newTitle` and `new_title` are both "new title".
+pub fn name_terms(name: &str) -> Vec<Term> {
+    content(&spaced(name))
+}
+
+fn spaced(name: &str) -> String {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced
+}
+
+/// The one value whose name these words give, if there is one.
+pub fn value_named<'v>(values: &'v Values, words: &[Term]) -> Option<&'v str> {
+    let fit = |name: &str| {
+        let terms = name_terms(name);
+        let found: Vec<_> = terms.iter().map(|term| term.found_in(words)).collect();
+        let is_all_said = found.iter().all(|likeness| *likeness > 0.0);
+        let is_all_meant = words.iter().all(|word| word.found_in(&terms) > 0.0);
+        let unsaid = found.iter().filter(|likeness| **likeness == 0.0).count() as f32;
+        let fit = found.iter().sum::<f32>() - 0.1 * unsaid;
+        (fit > 0.0 && (is_all_said || is_all_meant)).then_some(fit)
+    };
+    let names = values.iter().map(|(name, _)| name).filter(|name| *name != Values::RUN_ID);
+    let mut fits: Vec<_> = names.filter_map(|name| Some((fit(name)?, name))).collect();
+    fits.sort_by(|a, b| b.0.total_cmp(&a.0));
+    match fits[..] {
+        [(best, _), (next, _), ..] if best - next < 0.05 => None,
+        _ => fits.first().map(|(_, name)| *name),
+    }
+}
+
+impl Wording {
+    pub fn named(name: &str, values: &Values) -> Self {
+        let phrase = match values.get(name) {
+            Some(Value::Plain(text)) => Phrase::literal(text),
+            _ => Phrase::default(),
+        };
+        Self { text: Text::Named(name.to_owned()), phrase }
+    }
+}
+
+impl Grammar<'_> {
+    /// `tokens` as a value, whole.
+    pub(super) fn wording(&self, tokens: &[Token]) -> Wording {
+        let tokens = trim(tokens);
+        let phrase = self.phrase(tokens);
+        let names_secret = |name: &&str| matches!(self.values.get(name), Some(Value::Secret(_)));
+        let is_described =
+            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
+        let named = value_named(self.values, &phrase.terms())
+            .filter(|name| (is_described || names_secret(name)) && phrase.names.is_empty());
+        match (tokens, named) {
+            ([Token { kind: TokenKind::Named(name), .. }], _) => Wording::named(name, self.values),
+            (_, Some(name)) => Wording::named(name, self.values),
+            _ => Wording { text: Text::Words(self.sentence.slice(tokens)), phrase },
+        }
+    }
+
+    /// Parts `the code "X1"` into the words that describe a value and the value.
+    pub(super) fn described<'t>(
+        &self,
+        tokens: &'t [Token],
+        is_bare_label: bool,
+    ) -> (Vec<Token>, &'t [Token]) {
+        let tokens = trim(tokens);
+        let has_article =
+            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
+        let is_quoted = |token: &&Token| token.span.len() > token.text.len();
+        let quoted = tokens.iter().rfind(is_quoted).map(std::slice::from_ref);
+        let runs = name_runs(tokens);
+        let closing = runs
+            .last()
+            .copied()
+            .filter(|run| run.last() == tokens.last() && (has_article || is_bare_label));
+        let closing = closing.map(|run| match run {
+            [.., before, last]
+                if is_bare_label
+                    && last.is_literal()
+                    && before.span.end < last.span.start
+                    && has_article =>
+            {
+                std::slice::from_ref(last)
+            }
+            run => run,
+        });
+        match quoted.or(closing) {
+            Some(value) => {
+                (tokens.iter().filter(|token| !value.contains(token)).cloned().collect(), value)
+            }
+            None => (Vec::new(), tokens),
+        }
+    }
+
+    /// With no `field`, what describes the value and the value's own name are the clues to it.
+    pub(super) fn assign(&self, field: &[Token], value: &[Token], manner: Manner) -> Intent {
+        let (description, bare) = self.described(value, false);
+        let mut wording = self.wording(bare);
+        if manner == Manner::Choose
+            && !bare.iter().any(Token::is_literal)
+            && matches!(wording.text, Text::Words(_))
+        {
+            wording.phrase = self.phrase(value);
+        }
+        let mut field = self.object(field).with(&self.phrase(&description), Part::Gloss);
+        if let Text::Named(name) = &wording.text {
+            field = field.with(&Phrase::plain(&spaced(name)), Part::Gloss);
+        }
+        Intent::Set(Assignment { field, value: Some(wording), manner, twice: false })
+    }
+
+    /// "the code X1", "Name: Ada", "42", or only "the password".
+    pub(super) fn labelled_value(&self, tokens: &[Token]) -> Intent {
+        if let Some((field, value)) = split_first(tokens, &[":", "="]) {
+            return self.assign(field, value, Manner::Either);
+        }
+        let (field, value) = self.described(tokens, true);
+        let is_described =
+            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
+        let names_value = value_named(self.values, &self.phrase(tokens).terms()).is_some();
+        if field.is_empty()
+            && !tokens.iter().any(Token::is_literal)
+            && (is_described || names_value)
+        {
+            return self.field_alone(tokens);
+        }
+        let field: Vec<_> =
+            field.into_iter().filter(|token| !token.among(&["of", "as", "is"])).collect();
+        self.assign(&field, value, Manner::Either)
+    }
+
+    /// A field whose value has to come from the input that is named like it.
+    fn field_alone(&self, tokens: &[Token]) -> Intent {
+        let mut field = self.phrase(tokens);
+        let name = value_named(self.values, &field.terms_of(Part::Head));
+        if let Some(name) = name {
+            // "The filter for expired notes" describes the value more than the field.
+            let terms = name_terms(name);
+            let says_little = |word: &super::phrase::Word| {
+                word.term.found_in(&terms) == 0.0 || word.term.is(Kind::Earlier)
+            };
+            field
+                .words
+                .iter_mut()
+                .filter(|word| !word.is_name && says_little(word))
+                .for_each(|word| word.part = Part::Gloss);
+        }
+        let value = name.map(|name| Wording::named(name, self.values));
+        Intent::Set(Assignment {
+            field: field.with(&self.setting, Part::Scope),
+            value,
+            ..Assignment::default()
+        })
+    }
+
+    /// One intent per member of a list, if each member says enough by itself; else one for the whole.
+    fn each(
+        &self,
+        tokens: &[Token],
+        is_whole: impl Fn(&[Token]) -> bool,
+        read: impl Fn(&[Token]) -> Intent,
+    ) -> Reading {
+        let members = members(tokens);
+        if members.len() > 1 && members.iter().all(|member| is_whole(member)) {
+            members.into_iter().map(read).collect()
+        } else {
+            vec![read(tokens)]
+        }
+    }
+
+    pub(super) fn labelled_values(&self, tokens: &[Token]) -> Reading {
+        let is_whole = |member: &[Token]| {
+            member.iter().any(Token::is_literal)
+                || member.iter().any(|token| !token.is_name)
+                    && member.iter().any(|token| token.is_name)
+                || value_named(self.values, &self.phrase(member).terms()).is_some()
+                || member.iter().any(|token| token.among(&[":"]))
+        };
+        self.each(tokens, is_whole, |member| self.labelled_value(member))
+    }
+
+    pub(super) fn enter(&mut self, rest: &[Token]) -> Vec<Reading> {
+        const INTO: [&str; 4] = ["into", "in", "as", "for"];
+        let split = |tokens| {
+            let tokens: &[Token] = tokens;
+            let is_into = |at: &usize| tokens[*at].among(&INTO[..2]);
+            // The field may have a place of its own: "X in the Name field in the billing section".
+            let first = (1..tokens.len()).filter(is_into).find(|&at| {
+                tokens[at].among(&["into"])
+                    || tokens[at - 1].is_literal()
+                    || tokens[at + 1..]
+                        .iter()
+                        .take_while(|token| !token.among(&INTO))
+                        .any(|token| token.is(Kind::FieldWord))
+            });
+            let at = first.or_else(|| (1..tokens.len()).rfind(is_into));
+            let is_value = |value: &[Token]| {
+                value.iter().any(|token| token.is_name) || !value[0].is(Kind::Article)
+            };
+            at.map(|at| (&tokens[..at], &tokens[at + 1..])).or_else(|| {
+                split_last(tokens, &INTO[2..])
+                    .filter(|(value, _)| !value.is_empty() && is_value(value))
+            })
+        };
+        let members = members(rest);
+        let mut reading = if members.len() > 1
+            && members.iter().all(|member| split(member).is_some())
+        {
+            members
+                .into_iter()
+                .filter_map(split)
+                .map(|(value, field)| self.assign(field, value, Manner::Type))
+                .collect()
+        } else {
+            match split(rest) {
+                Some((values, field))
+                    if self.phrase(field).is_vague() && self.labelled_values(values).len() > 1 =>
+                {
+                    self.labelled_values(values)
+                }
+                Some((value, field)) => vec![self.assign(field, value, Manner::Type)],
+                None => self.labelled_values(rest),
+            }
+        };
+        let says_both = rest.iter().any(|token| token.among(&["both"]));
+        if (self.meaning.times == 2 || says_both)
+            && let [Intent::Set(assignment)] = &mut reading[..]
+        {
+            (assignment.twice, self.meaning.times) = (true, 1);
+        }
+        vec![reading]
+    }
+
+    pub(super) fn fill(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let has_with = |member: &[Token]| split_first(member, &["with", "as"]).is_some();
+        let mut readings = match split_first(rest, &["with", ":"]) {
+            Some((form, values))
+                if self.phrase(form).has(Kind::Generic)
+                    && self.phrase(form).role.is_none()
+                    && self.labelled_values(values).len() > 1
+                    && !members(rest).into_iter().all(has_with) =>
+            {
+                vec![self.labelled_values(values)]
+            }
+            Some((form, values)) if form.last().is_some_and(|last| last.among(&["form"])) => {
+                let described = self.phrase(values).names.is_empty();
+                vec![if described {
+                    vec![Intent::FillForm(self.phrase(form))]
+                } else {
+                    self.labelled_values(values)
+                }]
+            }
+            Some(_) => vec![self.each(rest, has_with, |member| {
+                let (field, value) =
+                    split_first(member, &["with", "as", ":"]).unwrap_or((member, &[]));
+                self.assign(field, value, Manner::Either)
+            })],
+            None if rest.iter().any(|token| token.among(&["into", "in", "as"]))
+                && rest[0].is_name =>
+            {
+                self.enter(rest)
+            }
+            None => {
+                let is_form = rest.iter().any(|token| {
+                    token.among(&[
+                        "form",
+                        "details",
+                        "fields",
+                        "information",
+                        "everything",
+                        "rest",
+                        "it",
+                    ])
+                });
+                let form = vec![Intent::FillForm(self.phrase(rest))];
+                let fields = if rest.iter().any(Token::is_literal) {
+                    self.labelled_values(rest)
+                } else {
+                    members(rest).into_iter().map(|member| self.field_alone(member)).collect()
+                };
+                if is_form || fields.is_empty() { vec![form] } else { vec![fields, form] }
+            }
+        };
+        if said[0].among(&["complete"]) {
+            readings.insert(0, vec![self.act(said, rest)]);
+            readings.push(vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
+            readings.push(vec![Intent::Submit(
+                self.phrase(rest).with(&Phrase::plain("complete"), Part::Verb),
+            )]);
+        }
+        readings
+    }
+
+    pub(super) fn set(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        const TO: [&str; 3] = ["to", "with", "="];
+        let has_to = |member: &[Token]| split_first(member, &TO).is_some();
+        if has_to(rest) {
+            let read = |member: &[Token]| {
+                let (field, value) = split_first(member, &TO).unwrap_or((member, &[]));
+                let field = split_last(field, &["from"]).map_or(field, |(field, _)| field);
+                self.assign(field, value, Manner::Either)
+            };
+            return vec![self.each(rest, has_to, read)];
+        }
+        match rest {
+            [it, value @ ..] if it.is(Kind::Pronoun) && !value.is_empty() => {
+                let toggle = Intent::Toggle { target: self.phrase(value), on: Some(true) };
+                vec![
+                    vec![self.assign(&[], value, Manner::Either)],
+                    vec![toggle],
+                    vec![self.act(said, rest)],
+                ]
+            }
+            _ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
+        }
+    }
+
+    pub(super) fn clear(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let value = Some(Wording { text: Text::Empty, phrase: Phrase::default() });
+        let emptied =
+            Assignment { field: self.object(rest), value, manner: Manner::Type, twice: false };
+        vec![vec![Intent::Set(emptied)], vec![self.act(said, rest)]]
+    }
+
+    pub(super) fn rename(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let (record, name) = match (split_first(rest, &["to", "as"]), rest) {
+            (_, [it, name @ ..]) if it.is(Kind::Pronoun) => (
+                Vec::new(),
+                name.strip_prefix(
+                    &name[..usize::from(name.first().is_some_and(|to| to.among(&["to", "as"])))],
+                )
+                .unwrap_or(name),
+            ),
+            (Some((record, name)), _) if verb == Verb::Rename => (record.to_vec(), name),
+            _ => self.described(rest, true),
+        };
+        if name.is_empty()
+            || name.len() == rest.len()
+            || verb == Verb::Rename
+                && name.last() == rest.last()
+                && !record.is_empty()
+                && split_first(rest, &["to", "as"]).is_none()
+        {
+            return vec![vec![self.act(said, rest)]];
+        }
+        let record = self.object(&record);
+        let Intent::Set(assignment) = self.assign(&[], name, Manner::Name) else {
+            return Vec::new();
+        };
+        let field = Phrase { text: "the name".to_owned(), ..Phrase::default() };
+        let clues = assignment.field.only(|word| word.part == Part::Gloss);
+        let field = field.with(&record, Part::Scope).with(&clues, Part::Gloss);
+        self.meaning.owes_submit = verb == Verb::Rename;
+        self.discourse.subject =
+            assignment.value.as_ref().map(|value| value.phrase.clone()).unwrap_or_default();
+        vec![vec![Intent::Set(Assignment { field, ..assignment })]]
+    }
+
+    pub(super) fn choose(&mut self, rest: &[Token]) -> Vec<Reading> {
+        if let Some(path) = self.menu_path(rest) {
+            return vec![path];
+        }
+        if matches!(rest, [only] if only.among(&["nothing", "none"]) && !only.is_name) {
+            return vec![vec![Intent::Await(Phrase::default())]];
+        }
+        let (values, field) =
+            split_last(rest, &["from", "in", "as", "for", "with", "using", "under", "on"])
+                .filter(|(values, _)| !values.is_empty())
+                .unwrap_or((rest, &[]));
+        let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
+        if members(values).len() > 1 {
+            let each =
+                members(values).into_iter().map(|value| self.assign(field, value, Manner::Choose));
+            readings.insert(
+                usize::from(!values.iter().any(|token| token.among(&[","]))),
+                each.collect(),
+            );
+        }
+        if !field.is_empty() {
+            readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
+        }
+        readings.push(vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]);
+        readings.push(vec![self.act_as("select", self.object(rest))]);
+        readings
+    }
+
+    pub(super) fn filter(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let wanted =
+            split_first(rest, &["to", "by", "for", "on"]).map_or(rest, |(_, wanted)| wanted);
+        let wanted = wanted
+            .strip_prefix(
+                &wanted[..usize::from(
+                    wanted.first().is_some_and(|word| word.among(&["show", "only"])),
+                )],
+            )
+            .unwrap_or(wanted);
+        let apply = Intent::Apply(Companion::Run);
+        let mut chosen = self.assign(&[], wanted, Manner::Choose);
+        if let Intent::Set(assignment) = &mut chosen {
+            assignment.field = std::mem::take(&mut assignment.field)
+                .with(&Phrase::plain(&said[0].lower), Part::Gloss);
+        }
+        let mut readings = vec![vec![chosen, apply.clone()]];
+        if said[0].among(&["sort", "order"]) {
+            return readings;
+        }
+        let (field, value) = self.described(wanted, true);
+        if !field.is_empty() {
+            readings.push(vec![self.assign(&field, value, Manner::Either), apply]);
+        }
+        readings
+            .push(vec![Intent::Search { query: self.wording(value), place: Phrase::default() }]);
+        readings
+    }
+
+    pub(super) fn toggle(
+        &mut self,
+        said: &[Token],
+        rest: &[Token],
+        on: Option<bool>,
+    ) -> Vec<Reading> {
+        let (rest, on) = match rest {
+            [rest @ .., state] if on.is_none() && state.among(&["on", "off"]) => {
+                (rest, Some(state.among(&["on"])))
+            }
+            _ => (rest, on),
+        };
+        let toggle = |tokens| Intent::Toggle { target: self.object(tokens), on };
+        let mut readings = vec![vec![toggle(rest)]];
+        if members(rest).len() > 1 {
+            readings.push(members(rest).into_iter().map(toggle).collect());
+        }
+        readings.push(vec![self.act(said, rest)]);
+        readings
+    }
+
+    pub(super) fn mark(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let split = split_last(rest, &["as"])
+            .or_else(|| rest.len().checked_sub(1).map(|at| rest.split_at(at)));
+        let Some((record, state)) = split.filter(|(_, state)| !state.is_empty()) else {
+            return vec![vec![self.act(said, rest)]];
+        };
+        let on = !state[0].among(&["not"]);
+        let state = &state[usize::from(!on)..];
+        let (record, wanted) = (self.object(record), self.phrase(state));
+        let toggle = |target| vec![Intent::Toggle { target, on: Some(on) }];
+        let mut readings = vec![toggle(wanted.clone().with(&record, Part::Scope))];
+        if on {
+            readings.push(vec![
+                self.act_as(&wanted.text, record.clone().with(&Phrase::plain("mark"), Part::Gloss)),
+            ]);
+            readings.push(vec![self.assign(&[], state, Manner::Choose)]);
+        }
+        if wanted.terms().iter().any(|term| term.found_in(&content("done")) > 0.0) {
+            readings.push(toggle(
+                Phrase { role: Some(Kind::CheckboxWord), ..Phrase::default() }
+                    .with(&record, Part::Scope),
+            ));
+        }
+        readings
+    }
+
+    pub(super) fn copy(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let what = self.phrase(rest);
+        let is_text =
+            what.role.is_some() || rest.iter().any(|token| token.among(&["text", "value"]));
+        let mut readings = vec![
+            vec![self.act(said, rest)],
+            vec![Intent::Capture { what, into: CLIPBOARD.to_owned() }],
+        ];
+        if is_text {
+            readings.reverse();
+        }
+        readings
+    }
+
+    pub(super) fn paste(&self, rest: &[Token]) -> Intent {
+        let field = split_first(rest, &["into", "in"]).map_or(&[][..], |(_, field)| field);
+        let value = match rest.first().filter(|token| token.is_literal()) {
+            Some(text) => self.wording(std::slice::from_ref(text)),
+            None => Wording::named(CLIPBOARD, self.values),
+        };
+        Intent::Set(Assignment {
+            field: self.phrase(field),
+            value: Some(value),
+            manner: Manner::Type,
+            twice: false,
+        })
+    }
+}

@@ -1,0 +1,262 @@
+//! From a clause to its readings, likeliest first. The page later shows which of them applies.
+
+use surefoot_domain::action::ClickKind;
+use surefoot_domain::values::Values;
+
+use super::clauses::{Clause, verb_at};
+use super::intent::{Companion, Intent, Manner, Reading};
+use super::lexicon::{Kind, Verb};
+use super::phrase::{Part, Phrase};
+use super::terms::compound_length;
+use super::tokens::{Sentence, Token, split_first, trim};
+
+/// What earlier clauses were about, for "it" and "the renamed book".
+#[derive(Debug, Clone, Default)]
+pub struct Discourse {
+    pub(super) subject: Phrase,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Meaning {
+    pub readings: Vec<Reading>,
+    pub times: usize,
+    /// `times` is how many of a thing, which a quantity field can say at once.
+    pub is_quantity: bool,
+    /// It names a whole task, such as renaming, that is not done until its form is sent.
+    pub owes_submit: bool,
+    /// It takes place after the form in hand has been sent.
+    pub on_next_page: bool,
+}
+
+pub struct Grammar<'a> {
+    pub(super) sentence: &'a Sentence,
+    pub(super) values: &'a Values,
+    pub(super) discourse: &'a mut Discourse,
+    pub(super) setting: Phrase,
+    pub(super) meaning: Meaning,
+}
+
+impl<'a> Grammar<'a> {
+    /// A goal states an end and leaves the means unsaid, so a change that it names is also saved.
+    pub fn understand(
+        sentence: &'a Sentence,
+        clause: &Clause,
+        values: &'a Values,
+        discourse: &'a mut Discourse,
+        is_goal: bool,
+    ) -> Meaning {
+        let says = |words: &[&str]| clause.setting.iter().any(|token| token.among(words));
+        let on_next_page =
+            says(&["page", "screen", "step", "form"]) && says(&["next", "follows", "following"]);
+        let is_place = !on_next_page && !says(&["when", "once", "after"]);
+        let setting =
+            if is_place { Phrase::parse(sentence, clause.setting) } else { Phrase::default() };
+        let meaning = Meaning { times: clause.times, on_next_page, ..Meaning::default() };
+        let mut grammar = Self { sentence, values, discourse, setting, meaning };
+
+        let tokens = &clause.tokens[..];
+        let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
+        let first_word = compound_length(&lowers).min(tokens.len());
+        let mut readings = match verb_at(tokens).filter(|(_, length)| *length >= first_word) {
+            Some((verb, length)) => {
+                grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
+                grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
+            }
+            None => grammar.action(&tokens[..first_word], trim(&tokens[first_word..])),
+        };
+        readings.push(vec![Intent::Labelled(sentence.slice(tokens))]);
+        Meaning { readings, ..grammar.meaning }
+    }
+
+    fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let only = |intent| vec![vec![intent]];
+        let names_page = self.phrase(rest).is_vague();
+        match verb {
+            Verb::SignIn => only(self.sign_in(rest)),
+            Verb::Open | Verb::Expand => self.open(said, rest),
+            Verb::Review => {
+                vec![vec![Intent::Find(self.phrase(rest))], vec![Intent::Open(self.object(rest))]]
+            }
+            Verb::Find => self.find(rest),
+            Verb::Search => self.search(said, rest),
+            Verb::Press => self.press(said, rest, ClickKind::Single),
+            Verb::DoubleClick => self.press(said, rest, ClickKind::Double),
+            Verb::RightClick => self.press(said, rest, ClickKind::Right),
+            Verb::Hover => only(Intent::Hover(self.object(rest))),
+            Verb::Focus => only(Intent::Focus(self.object(rest))),
+            Verb::Drag => self.drag(rest),
+            Verb::Upload => self.upload(rest),
+            Verb::Scroll => only(self.scroll(rest)),
+            Verb::Type => self.enter(rest),
+            Verb::Fill => self.fill(said, rest),
+            Verb::Set => self.set(said, rest),
+            Verb::Clear => self.clear(said, rest),
+            Verb::Rename | Verb::Call => self.rename(verb, said, rest),
+            Verb::Choose => self.choose(rest),
+            Verb::Check => self.toggle(said, rest, Some(true)),
+            Verb::Uncheck => self.toggle(said, rest, Some(false)),
+            Verb::Toggle => self.toggle(said, rest, None),
+            Verb::Mark => self.mark(said, rest),
+            Verb::Filter => self.filter(said, rest),
+            Verb::Run => {
+                let apply = Intent::Apply(Companion::Run);
+                let chosen = self.assign(&[], rest, Manner::Choose);
+                vec![
+                    vec![self.labelled_value(rest), apply.clone()],
+                    vec![self.act(said, rest)],
+                    vec![chosen, apply],
+                ]
+                .into_iter()
+                .skip(usize::from(!rest.last().is_some_and(|token| token.is_name)))
+                .collect()
+            }
+            Verb::Create | Verb::Begin => self.create(verb, said, rest),
+            Verb::Add => self.add(said, rest),
+            Verb::TakeOut => self.take_out(said, rest),
+            Verb::Submit => self.submit(said, rest),
+            Verb::Proceed => {
+                let past = rest.iter().any(|token| token.among(&["past", "through", "from"]));
+                let stage = if rest.first().is_some_and(|token| token.among(&["past"])) {
+                    &rest[1..]
+                } else {
+                    rest
+                };
+                only(Intent::Proceed { stage: self.phrase(stage), past })
+            }
+            Verb::Accept | Verb::Decline | Verb::Answer | Verb::Close => {
+                self.answer(verb, said, rest)
+            }
+            Verb::Back if names_page => only(Intent::Back),
+            Verb::Forward if names_page => only(Intent::Forward),
+            Verb::Reload if names_page => only(Intent::Reload),
+            Verb::Back | Verb::Forward | Verb::Reload => only(self.act(said, rest)),
+            Verb::Wait | Verb::Expect => self.expect(verb, said, rest),
+            Verb::Copy => self.copy(said, rest),
+            Verb::Paste => only(self.paste(rest)),
+        }
+    }
+
+    pub(super) fn phrase(&self, tokens: &[Token]) -> Phrase {
+        Phrase::parse(self.sentence, tokens)
+    }
+
+    /// The phrase in its setting, with what "it" or "the renamed book" stands for.
+    pub(super) fn object(&self, tokens: &[Token]) -> Phrase {
+        let mut phrase = self.phrase(tokens);
+        let subject = &self.discourse.subject;
+        let known = subject.terms();
+        let refers_back = !subject.words.is_empty()
+            && phrase.position.is_none()
+            && phrase.words.iter().all(|word| {
+                let is_known = word.term.is(Kind::Earlier) || word.term.found_in(&known) > 0.0;
+                !word.is_name && (is_known || !word.is_needed() || phrase.has(Kind::Earlier))
+            });
+        if refers_back {
+            phrase.words.iter_mut().for_each(|word| word.part = Part::Gloss);
+            phrase = phrase.with(subject, Part::Implied);
+        }
+        phrase.with(&self.setting, Part::Scope)
+    }
+
+    pub(super) fn remember(&mut self, phrase: &Phrase) {
+        let is_own = |part| matches!(part, Part::Head | Part::Scope);
+        if phrase.words.iter().any(|word| word.is_needed() && is_own(word.part)) {
+            self.discourse.subject = phrase.only(|word| is_own(word.part));
+        }
+    }
+
+    /// The verb `said`, done to the object `rest`.
+    pub(super) fn act(&self, said: &[Token], rest: &[Token]) -> Intent {
+        self.act_as(&self.sentence.slice(said), self.object(rest))
+    }
+
+    pub(super) fn act_as(&self, verb: &str, object: Phrase) -> Intent {
+        let text = format!("{verb} {}", object.text).trim().to_owned();
+        Intent::Act(Phrase { text, ..object.with(&Phrase::plain(verb), Part::Verb) })
+    }
+
+    fn submit(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let words = self.object(rest).with(&Phrase::plain(&said[0].lower), Part::Verb);
+        let submit = vec![Intent::Submit(Phrase { text: self.sentence.slice(said), ..words })];
+        match split_first(rest, &["to", "into"]) {
+            Some((_, place)) if !place.is_empty() => {
+                vec![vec![self.act(said, rest)], vec![self.act_as("add", self.object(rest))]]
+            }
+            _ => vec![submit, vec![self.act(said, rest)]],
+        }
+    }
+
+    fn answer(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let mut words = self.phrase(rest);
+        let is_tab = words.role == Some(Kind::TabWord)
+            || rest.iter().any(|token| token.among(&["window", "popup"]));
+        if verb == Verb::Close && is_tab {
+            return vec![vec![Intent::CloseTab], vec![self.act(said, rest)]];
+        }
+        let accept = matches!(verb, Verb::Accept | Verb::Answer);
+        let text = rest.iter().rfind(|token| token.is_literal()).map(std::slice::from_ref);
+        let text =
+            text.or_else(|| split_first(rest, &["with"]).map(|(_, text)| text)).filter(|_| accept);
+        let text = text.map(|text| self.wording(text).text);
+        words = words.with(&Phrase::plain(&self.sentence.slice(said)), Part::Verb);
+        words.text = format!("{} {}", self.sentence.slice(said), words.text).trim().to_owned();
+        let mut readings =
+            vec![vec![Intent::Answer { accept, text, words }], vec![self.act(said, rest)]];
+        if verb == Verb::Accept && !rest.is_empty() {
+            readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
+        }
+        readings
+    }
+
+    fn expect(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        const NEGATIONS: [&str; 8] =
+            ["not", "no", "never", "disappears", "disappear", "gone", "isn't", "doesn't"];
+        const SHOWING: [&str; 17] = [
+            "appears",
+            "appear",
+            "shows",
+            "show",
+            "says",
+            "reads",
+            "visible",
+            "displayed",
+            "displays",
+            "contains",
+            "listed",
+            "present",
+            "loads",
+            "load",
+            "loaded",
+            "finish",
+            "finishes",
+        ];
+        let is_time =
+            |token: &Token| token.among(&["second", "seconds", "moment", "ms", "while", "bit"]);
+        let quoted: Vec<_> = rest.iter().filter(|token| token.is_literal()).cloned().collect();
+        let kept: Vec<_> = rest
+            .iter()
+            .filter(|token| !token.among(&SHOWING) && !token.among(&["that"]))
+            .cloned()
+            .collect();
+        let intent = if verb == Verb::Wait
+            && (rest.iter().any(is_time) || rest.iter().any(|token| token.among(&NEGATIONS)))
+        {
+            Intent::Await(Phrase::default())
+        } else if rest.iter().any(|token| token.among(&NEGATIONS)) {
+            Intent::Unreadable(
+                "a step can't check that something is absent; use `expect` with `no_text`",
+            )
+        } else if let [only] = &quoted[..] {
+            Intent::Await(Phrase::literal(&only.text))
+        } else {
+            Intent::Await(self.phrase(&kept))
+        };
+        let mut readings = vec![vec![intent]];
+        if said[0].among(&["confirm"]) {
+            // "Confirm that both should go" answers a question, if one is being asked.
+            let words = Phrase::default().with(&Phrase::plain("confirm"), Part::Verb);
+            readings.insert(0, vec![Intent::Answer { accept: true, text: None, words }]);
+        }
+        readings
+    }
+}

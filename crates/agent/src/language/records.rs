@@ -1,0 +1,339 @@
+//! Clauses about records and whole tasks: signing in, finding, creating, adding and other actions.
+
+use surefoot_domain::values::Value;
+
+use super::grammar::Grammar;
+use super::intent::{Companion, Intent, Manner, Reading};
+use super::lexicon::{Kind, LEXICON, Verb};
+use super::phrase::{Part, Phrase, name_runs};
+use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
+
+const TOWARDS: [&str; 6] = ["to", "into", "in", "onto", "on", "under"];
+
+impl Grammar<'_> {
+    pub(super) fn sign_in(&self, rest: &[Token]) -> Intent {
+        let is_secret = |token: &&Token| matches!(&token.kind, TokenKind::Named(name) if matches!(self.values.get(name), Some(Value::Secret(_))));
+        let after = |is_cue: &dyn Fn(&Token) -> bool| {
+            let cue = rest.iter().position(is_cue)?;
+            let rest = trim(&rest[cue + 1..]);
+            let end = rest.iter().position(|token| {
+                token.among(&["with", "using", "and", "to", "on", "in", "from", ","])
+            });
+            Some(&rest[..end.unwrap_or(rest.len())]).filter(|value| !value.is_empty())
+        };
+        let password = rest.iter().find(is_secret).map(std::slice::from_ref);
+        let password = password.or_else(|| after(&|token| token.is(Kind::Password)));
+        let is_password =
+            |run: &[Token]| password.is_some_and(|password| password.contains(&run[0]));
+        let is_plainly_user = |run: &&[Token]| {
+            !is_password(run) && (run[0].is_literal() || run[0].text.contains('@'))
+        };
+        let user = after(&|token| token.among(&["as"]))
+            .or_else(|| name_runs(rest).into_iter().find(is_plainly_user))
+            .or_else(|| {
+                after(&|token| token.is(Kind::Identity)).filter(|user| !user[0].is(Kind::Password))
+            })
+            .map(|user| self.described(user, user.iter().any(Token::is_literal)).1)
+            .filter(|user| !user[0].is(Kind::Article));
+        let password = password.or_else(|| {
+            name_runs(rest).into_iter().rfind(|run| {
+                run[0].is_literal() && user.is_some_and(|user| user[0].span.end < run[0].span.start)
+            })
+        });
+        Intent::SignIn {
+            user: user.map(|user| self.wording(user)),
+            password: password.map(|password| self.wording(password)),
+            words: self.phrase(rest),
+        }
+    }
+
+    pub(super) fn open(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let is_address = |token: &&Token| {
+            ["http://", "https://", "/"].iter().any(|start| token.lower.starts_with(start))
+        };
+        if let Some(first) = rest.iter().find(is_address) {
+            let from = rest.iter().position(|token| token == first).unwrap_or_default();
+            let touching = rest[from..]
+                .windows(2)
+                .take_while(|pair| pair[0].span.end == pair[1].span.start)
+                .count();
+            return vec![vec![Intent::Visit(
+                self.sentence.slice(trim(&rest[from..=from + touching])),
+            )]];
+        }
+        if let Some(path) = self.menu_path(rest) {
+            return vec![path];
+        }
+        let for_editing = rest
+            .windows(2)
+            .position(|pair| pair[0].among(&["for", "to"]) && pair[1].among(&["editing", "edit"]));
+        let mut target = self.object(&rest[..for_editing.unwrap_or(rest.len())]);
+        self.remember(&target);
+        if target.words.iter().any(|word| word.part == Part::Implied) {
+            let subject = &self.discourse.subject;
+            target.words.retain(|word| word.part != Part::Implied);
+            target = target.with(subject, Part::Head);
+        }
+        let mut readings = vec![vec![Intent::Open(target.clone())]];
+        if for_editing.is_some() {
+            return vec![vec![self.act_as("edit", target)], readings.remove(0)];
+        }
+        if target.role == Some(Kind::TabWord)
+            || rest.iter().any(|token| token.among(&["window", "popup"]))
+        {
+            readings.push(vec![Intent::SwitchTab(target.clone())]);
+        }
+        if said[0].among(&["switch"]) {
+            readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
+            readings.push(vec![Intent::Toggle { target: target.clone(), on: Some(true) }]);
+        }
+        readings.push(vec![
+            self.act_as(if said[0].among(&["expand"]) { "expand" } else { "open" }, target.clone()),
+        ]);
+        if !target.names.is_empty() {
+            readings.push(vec![self.act_as("edit", target)]);
+        }
+        readings
+    }
+
+    pub(super) fn find(&mut self, rest: &[Token]) -> Vec<Reading> {
+        let target = self.phrase(rest);
+        self.remember(&target);
+        vec![vec![Intent::Find(target)]]
+    }
+
+    pub(super) fn search(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        if rest.is_empty() {
+            return vec![vec![Intent::Submit(
+                Phrase::default().with(&Phrase::plain("search"), Part::Verb),
+            )]];
+        }
+        let names_place = |(query, place): &(&[Token], &[Token])| {
+            let is_place =
+                place.first().is_some_and(|first| first.is(Kind::Article) || first.is_name);
+            query.last().is_some_and(|last| last.is_literal() || is_place)
+        };
+        let (query, place) = match split_first(rest, &["for"]) {
+            Some((place, query)) if said.len() == 1 => (query, place),
+            _ => split_last(rest, &["in", "among", "on", "within", "under", "using"])
+                .filter(names_place)
+                .unwrap_or((rest, &[])),
+        };
+        let query = self.wording(self.described(query, false).1);
+        vec![vec![Intent::Search {
+            query,
+            place: self.phrase(place).with(&self.setting, Part::Scope),
+        }]]
+    }
+
+    pub(super) fn create(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let (record, details) = split_first(rest, &["with", ":"]).unwrap_or((rest, &[]));
+        let (record, details) = match split_first(record, &[","]) {
+            Some((record, _)) if record.iter().any(|token| token.is_name) => {
+                (record, trim(&rest[record.len()..]))
+            }
+            _ => (record, details),
+        };
+        let details = details
+            .strip_prefix(
+                &details[..usize::from(details.first().is_some_and(|word| word.among(&["with"])))],
+            )
+            .unwrap_or(details);
+        let (sort, name) = match record.iter().position(|token| token.is(Kind::Naming)) {
+            Some(at) => (record[..at].to_vec(), &record[at + 1..]),
+            None if record.iter().any(Token::is_literal)
+                || record.last().is_some_and(|last| last.is_name)
+                    && record.iter().any(|token| {
+                        !token.is_name && !token.is(Kind::Article) && !token.among(&["new"])
+                    }) =>
+            {
+                self.described(record, true)
+            }
+            None => (record.to_vec(), &[][..]),
+        };
+        let sort =
+            self.phrase(&sort).only(|word| !word.term.is(Kind::Create) && word.part == Part::Head);
+        let mut reading = vec![Intent::Begin(sort.clone().with(&self.setting, Part::Scope))];
+        if let Some(Intent::Set(mut named)) =
+            (!name.is_empty()).then(|| self.assign(&[], name, Manner::Name))
+        {
+            named.field = Phrase { text: "the name".to_owned(), ..Phrase::default() }
+                .with(&named.field.only(|word| word.part == Part::Gloss), Part::Gloss)
+                .with(&sort, Part::Gloss);
+            self.discourse.subject = named
+                .value
+                .iter()
+                .fold(Phrase::default(), |all, value| all.with(&value.phrase, Part::Head));
+            reading.push(Intent::Set(named));
+        }
+        if !details.is_empty() {
+            reading.extend(self.labelled_values(details));
+        }
+        self.meaning.owes_submit = verb != Verb::Begin;
+        let is_definite =
+            rest.first().is_none_or(|first| first.among(&["the", "it"])) && said.len() == 1;
+        match (reading.len(), verb) {
+            (1, Verb::Begin) if is_definite => {
+                vec![vec![self.act(said, rest)], vec![Intent::Open(self.phrase(rest))], reading]
+            }
+            (1, _) if is_definite => vec![
+                vec![Intent::Submit(self.object(rest).with(&Phrase::plain("create"), Part::Verb))],
+                reading,
+            ],
+            _ => vec![reading],
+        }
+    }
+
+    pub(super) fn add(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let is_new = rest.iter().any(|token| token.is(Kind::Naming) || token.among(&["with"]));
+        if is_new && said[0].among(&["add"]) {
+            return self.create(Verb::Create, said, rest);
+        }
+        let rest = self.without_quantity(rest);
+        let (thing, place) = split_last(rest, &TOWARDS).unwrap_or((rest, &[]));
+        let object = self.object(thing);
+        let mut whole = object.clone().with(&self.phrase(place), Part::Scope);
+        whole.text = self.sentence.slice(rest);
+        let is_it = thing.iter().all(|token| token.is(Kind::Pronoun))
+            || object.words.iter().any(|word| word.part == Part::Implied);
+        let then_add = |intent| vec![intent, Intent::Apply(Companion::Add)];
+        let mut readings = vec![vec![self.act_as(&said[0].lower, whole)]];
+        if !place.is_empty() && (is_it || !said[0].among(&["add", "put"])) {
+            let mut chosen = self.assign(&[], place, Manner::Choose);
+            if let Intent::Set(assignment) = &mut chosen
+                && !is_it
+            {
+                assignment.field = std::mem::take(&mut assignment.field).with(&object, Part::Scope);
+            }
+            readings.push(then_add(chosen));
+        }
+        if said[0].among(&["move"]) {
+            readings.extend(self.drag(rest));
+        } else if !is_it && self.phrase(place).role == Some(Kind::FieldWord) {
+            readings.insert(0, vec![self.assign(place, thing, Manner::Type)]);
+        } else if !is_it && said[0].among(&["add"]) {
+            let is_labelled = !self.described(thing, true).0.is_empty();
+            if is_labelled {
+                readings.push(then_add(self.labelled_value(thing)));
+            }
+            let is_new = is_labelled
+                || thing
+                    .first()
+                    .is_some_and(|first| first.is_literal() || first.among(&["a", "an"]));
+            if is_new
+                && (place.is_empty() || self.phrase(place).is_vague() || thing[0].is_literal())
+            {
+                let subject = self.discourse.subject.clone();
+                readings.extend(self.create(Verb::Create, said, thing));
+                self.discourse.subject = subject;
+            }
+        }
+        self.remember(&object);
+        readings
+    }
+
+    /// Takes "two" or "two of" from the front of an object, and counts it.
+    fn without_quantity<'t>(&mut self, tokens: &'t [Token]) -> &'t [Token] {
+        let [first, rest @ ..] = tokens else { return tokens };
+        let count = LEXICON
+            .number(&first.lower)
+            .filter(|count| (1..=50).contains(count) && !first.is_literal());
+        let counted = rest
+            .iter()
+            .take_while(|token| token.among(&["of", "x", "×", "more", "copies", "units"]))
+            .count();
+        let is_count = counted > 0
+            || !first.is_name
+            || first.lower == "1"
+            || rest.iter().any(|token| token.lower.ends_with('s'));
+        match count {
+            Some(count) if is_count && rest.len() > counted => {
+                self.meaning.is_quantity = self.meaning.times == 1;
+                self.meaning.times *= count;
+                &rest[counted..]
+            }
+            _ => tokens,
+        }
+    }
+
+    pub(super) fn take_out(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        match split_last(rest, &["out", "off"]) {
+            Some((thing, place)) => vec![vec![
+                self.act_as("remove", self.object(thing).with(&self.phrase(place), Part::Gloss)),
+            ]],
+            None if said.len() > 1 => vec![vec![self.act_as("remove", self.object(rest))]],
+            None => vec![vec![self.act(said, rest)]],
+        }
+    }
+
+    /// A verb that the grammar doesn't know: the label of a control, or the name of a field.
+    pub(super) fn action(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let verb = self.phrase(said);
+        let rest = if verb.has(Kind::Purchase) || verb.has(Kind::Order) {
+            self.without_quantity(rest)
+        } else {
+            rest
+        };
+        let mut readings = vec![vec![self.act(said, rest)]];
+        let given = match rest {
+            [it, link, value @ ..] if it.is(Kind::Pronoun) && link.is(Kind::Preposition) => {
+                Some((&rest[..1], value))
+            }
+            [it, value @ ..] if it.is(Kind::Pronoun) => Some((&rest[..1], value)),
+            _ => split_last(rest, &["with", "saying", ":"])
+                .or_else(|| split_last(rest, &["to", "at", "as"])),
+        };
+        if let Some((record, value)) =
+            given.filter(|(_, value)| value.iter().any(|token| token.is_name))
+        {
+            if let Some(fields) = self.spelled_inputs(value) {
+                self.meaning.owes_submit = true;
+                return vec![fields];
+            }
+            let filled = self.assign(said, value, Manner::Either);
+            readings.insert(0, vec![filled, Intent::Apply(Companion::Add)]);
+            let link = rest.iter().rfind(|token| token.span.end <= value[0].span.start);
+            let mut detail = self.assign(&[], value, Manner::Either);
+            if let Intent::Set(assignment) = &mut detail {
+                let clue = if link.is_some_and(|link| link.among(&["to"])) {
+                    "to"
+                } else {
+                    "body message"
+                };
+                assignment.field = assignment
+                    .field
+                    .only(|_| false)
+                    .with(&Phrase::plain(clue), Part::Gloss)
+                    .with(&verb, Part::Gloss);
+            }
+            let send = Intent::Submit(
+                Phrase::default().with(&verb, Part::Gloss).with(&Phrase::plain("send"), Part::Verb),
+            );
+            readings.push(vec![self.act(said, record), detail, send]);
+        } else if rest.iter().any(Token::is_literal)
+            || rest.first().is_some_and(|token| token.among(&[":"]))
+        {
+            readings.push(vec![self.assign(said, rest, Manner::Either)]);
+        }
+        let object = self.object(rest);
+        self.remember(&object);
+        readings
+    }
+
+    /// "Ada Byron, 14 Mill Row, Leeds": a list that spells out inputs, each of which names its own field.
+    fn spelled_inputs(&self, tokens: &[Token]) -> Option<Reading> {
+        let is_named = |token: &Token| matches!(token.kind, TokenKind::Named(_));
+        let pieces = members(tokens).into_iter().flat_map(|member| {
+            if member.iter().all(is_named) { member.chunks(1).collect() } else { vec![member] }
+        });
+        let assign = |piece: &[Token]| {
+            self.assign(
+                &[],
+                piece,
+                if is_named(&piece[0]) { Manner::Either } else { Manner::Choose },
+            )
+        };
+        (tokens.iter().filter(|token| is_named(token)).count() > 1)
+            .then(|| pieces.map(assign).collect())
+    }
+}

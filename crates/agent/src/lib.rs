@@ -1,0 +1,22 @@
+//! The loop that carries a Scenario out, the guard before every input, and the local decider.
+//!
+//! Internal to Surefoot, with no stable API. It emits events and never prints, and it can't award
+//! a pass: that takes the checks, which know nothing of it.
+
+mod attempt;
+mod checklist;
+mod compile;
+mod describe;
+mod guard;
+mod language;
+mod local;
+pub mod plan;
+mod run;
+mod verdict;
+
+pub use attempt::Attempt;
+pub use checklist::{Item, review};
+pub use describe::describe;
+pub use guard::Guard;
+pub use local::LocalDecider;
+pub use plan::Planner;

@@ -1,0 +1,179 @@
+//! The decider that needs no model: it reads an item, grounds it on the page, looks around when
+//! it must, and stops when it is unsure. It holds no rule about any site or task.
+
+mod controls;
+mod ground;
+mod look;
+mod next;
+mod obstacles;
+mod owed;
+mod places;
+mod scene;
+mod score;
+mod skills;
+mod weights;
+
+use async_trait::async_trait;
+use surefoot_domain::report::{Fault, FaultKind};
+use surefoot_domain::text::shorten;
+
+use self::look::Memory;
+use self::next::{Context, Halt, Miss, Next, OrElse, Outcome};
+use self::scene::Scene;
+use crate::language::intent::Intent;
+use crate::plan::{Evidence, Planner, Proposal, Situation};
+
+#[derive(Default)]
+pub struct LocalDecider {
+    item_number: usize,
+    progress: Progress,
+    /// An earlier item named a whole task, and its form has not been sent yet.
+    owes_submit: bool,
+    memory: Memory,
+}
+
+/// How far the item in hand has come.
+#[derive(Default)]
+struct Progress {
+    /// Set once a reading has shown that it applies.
+    reading: Option<usize>,
+    /// Which intent of that reading is in hand, and the turn at which it began.
+    part: usize,
+    part_start: usize,
+    /// Where the sending of an owed form began, while that lasts.
+    sending_from: Option<usize>,
+    evidence: Option<Evidence>,
+}
+
+#[async_trait]
+impl Planner for LocalDecider {
+    fn name(&self) -> &'static str {
+        "local"
+    }
+
+    async fn propose(&mut self, situation: &Situation<'_>) -> Proposal {
+        if self.item_number != situation.item_number {
+            self.item_number = situation.item_number;
+            self.progress = Progress { part_start: situation.first_turn, ..Progress::default() };
+        }
+        self.memory.note(situation.observation);
+        match self.decide(situation, &Scene::new(situation)) {
+            Ok(Next::Make(skill, only)) => Proposal::single(skill, only),
+            Ok(Next::Done) => Proposal::Done,
+            Ok(Next::Already(evidence)) => Proposal::Satisfied(evidence),
+            Ok(Next::Ask(proposal)) => proposal,
+            Err(Halt::Fault(fault)) => Proposal::Stop(*fault),
+            Err(Halt::Absent(miss)) => Proposal::Stop(not_found(situation, *miss)),
+        }
+    }
+}
+
+impl LocalDecider {
+    fn decide<'a>(&mut self, situation: &Situation<'a>, scene: &Scene<'a>) -> Outcome {
+        let item = situation.item;
+        let since = |start: usize, rest| Context {
+            situation,
+            scene,
+            turns: &situation.history[start..],
+            rest,
+        };
+        if let Some(remedy) = obstacles::remedy(&since(situation.first_turn, &[])) {
+            return remedy;
+        }
+        loop {
+            if let Some(start) = self.progress.sending_from {
+                match owed::send(&since(start, &[]))? {
+                    Next::Done | Next::Already(_) => {
+                        (self.owes_submit, self.progress.sending_from) = (false, None)
+                    }
+                    next => return Ok(next),
+                }
+                self.progress.part_start = situation.history.len();
+            }
+            let Progress { reading, part, part_start, .. } = self.progress;
+            let outcome = match reading.map(|reading| &item.readings()[reading][part..]) {
+                Some([]) if self.owes_submit && !owed::can_wait(situation, scene) => {
+                    self.progress.sending_from = Some(situation.history.len());
+                    continue;
+                }
+                Some([]) => return self.finish(&since(situation.first_turn, &[])),
+                Some([intent, rest @ ..]) => skills::advance(&since(part_start, rest), intent),
+                None => item.readings().iter().enumerate().fold(Err(Halt::inapplicable()), |outcome, (index, reading)| {
+                    let Some((intent, rest)) = reading.split_first() else { return outcome };
+                    outcome.or_try(|| {
+                        let next = skills::advance(&since(part_start, rest), intent)?;
+                        let is_tentative = matches!(&next, Next::Make(skill, _) if !skill.advances()) || matches!(next, Next::Ask(_));
+                        self.progress.reading = (!is_tentative).then_some(index);
+                        Ok(next)
+                    })
+                }),
+            };
+            match outcome {
+                Ok(Next::Done) => self.complete_part(situation),
+                Ok(Next::Already(evidence)) => {
+                    self.progress.evidence = Some(evidence);
+                    self.complete_part(situation);
+                }
+                Err(Halt::Absent(miss)) => {
+                    let context = since(part_start, &[]);
+                    if let Some(next) = look::around(&context, &miss, &self.memory) {
+                        return Ok(next);
+                    }
+                    // What is missing here may come after the form in hand.
+                    if !self.owes_submit
+                        || reading.is_some()
+                        || scene.unsent_field().is_none()
+                        || owed::is_sent_later(situation, scene)
+                    {
+                        return Err(Halt::Absent(miss));
+                    }
+                    self.progress.sending_from = Some(situation.history.len());
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn complete_part(&mut self, situation: &Situation) {
+        let item = situation.item;
+        let intent = self
+            .progress
+            .reading
+            .and_then(|reading| item.readings()[reading].get(self.progress.part));
+        let begins_task = item.meaning.owes_submit
+            && intent.is_some_and(|intent| intent.fills() || matches!(intent, Intent::Begin(_)));
+        self.owes_submit = begins_task || self.owes_submit && !intent.is_some_and(Intent::settles);
+        self.progress.part += 1;
+        self.progress.part_start = situation.history.len();
+    }
+
+    fn finish(&mut self, context: &Context) -> Outcome {
+        if let Some(fault) = obstacles::unanswered_dialog(context) {
+            return Err(fault.into());
+        }
+        match self.progress.evidence.take() {
+            Some(evidence) if context.made().next().is_none() => Ok(Next::Already(evidence)),
+            _ => Ok(Next::Done),
+        }
+    }
+}
+
+fn not_found(situation: &Situation, miss: Miss) -> Fault {
+    let seen = situation.observation;
+    if let Some(dialog) = &seen.dialog {
+        return obstacles::dialog_fault(dialog);
+    }
+    let expected = miss.sought.first().map_or(&situation.item.text, |(phrase, _)| &phrase.text);
+    let expected = if expected.is_empty() { &situation.item.text } else { expected };
+    let mut fault = Fault::new(
+        FaultKind::NoSuchControl,
+        format!("nothing on the page fits {:?}", situation.item.text),
+    )
+    .comparing(
+        format!("a control for {expected:?}"),
+        format!("the page {:?} at {}", shorten(&seen.title, 60), shorten(&seen.url, 120)),
+    )
+    .with_help("quote the control's label as the page shows it, or add a step that leads to it");
+    fault.nearest = miss.nearest;
+    fault
+}

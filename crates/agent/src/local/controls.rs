@@ -1,0 +1,120 @@
+//! What sort of control something is, from its own properties alone.
+
+use surefoot_domain::observation::{Control, FieldValue, Role};
+
+use crate::language::lexicon::Kind;
+use crate::language::terms::{Term, content, has};
+
+pub trait ControlExt {
+    /// Text can be typed into it, unless it is read-only or disabled.
+    fn is_typed(&self) -> bool;
+    /// It takes a value, by typing or by choosing.
+    fn is_field(&self) -> bool;
+    fn is_toggle(&self) -> bool;
+    fn is_pressable(&self) -> bool;
+    fn is_usable(&self) -> bool;
+    fn is_password(&self) -> bool;
+    fn is_search(&self) -> bool;
+    fn is_blank(&self) -> bool;
+    fn held(&self) -> &str;
+    /// The page that it leads to, if that is not `here`.
+    fn destination(&self, here: &str) -> Option<&str>;
+    /// The words of its label or, with none, of whatever else names it.
+    fn words(&self) -> Vec<Term>;
+    fn says(&self, kind: Kind) -> bool;
+    /// As [`Self::says`], counting its placeholder, title, id and classes too.
+    fn suggests(&self, kind: Kind) -> bool;
+    /// Its label promises to change something.
+    fn commits(&self) -> bool;
+}
+
+impl ControlExt for Control {
+    fn is_typed(&self) -> bool {
+        match self.role {
+            Role::Textbox | Role::Searchbox | Role::Spinbutton => true,
+            Role::Combobox => {
+                self.input_type.as_deref().is_some_and(|kind| !["select", "button"].contains(&kind))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_field(&self) -> bool {
+        self.is_typed() || matches!(self.role, Role::Combobox | Role::Listbox | Role::Slider)
+    }
+
+    fn is_toggle(&self) -> bool {
+        self.checked.is_some() || matches!(self.role, Role::Checkbox | Role::Radio | Role::Switch)
+    }
+
+    fn is_pressable(&self) -> bool {
+        !self.is_field() && !self.is_toggle() && self.role != Role::File
+    }
+
+    fn is_usable(&self) -> bool {
+        !self.inert && !self.disabled
+    }
+
+    fn is_password(&self) -> bool {
+        self.input_type.as_deref() == Some("password")
+    }
+
+    fn is_search(&self) -> bool {
+        self.is_typed() && (self.role == Role::Searchbox || self.suggests(Kind::Search))
+    }
+
+    fn is_blank(&self) -> bool {
+        match &self.value {
+            Some(FieldValue::Secret { filled }) => !filled,
+            _ if !self.options.is_empty() => {
+                !self.options.iter().any(|option| option.selected && !option.value.is_empty())
+            }
+            _ => self.held().trim().is_empty(),
+        }
+    }
+
+    fn held(&self) -> &str {
+        match &self.value {
+            Some(FieldValue::Text(text)) => text,
+            _ => "",
+        }
+    }
+
+    fn destination(&self, here: &str) -> Option<&str> {
+        let href = self.href.as_deref().filter(|href| href.starts_with("http") && *href != here)?;
+        // A fragment is a place on this page, unless it is written like a route.
+        let is_local = href.split_once('#').is_some_and(|(page, fragment)| {
+            !fragment.starts_with(['/', '!']) && here.split('#').next() == Some(page)
+        });
+        (!is_local).then_some(href)
+    }
+
+    fn words(&self) -> Vec<Term> {
+        let texts = [&self.name, &self.caption, &self.description, &self.hints];
+        texts
+            .into_iter()
+            .map(|text| content(text))
+            .find(|words| !words.is_empty())
+            .unwrap_or_default()
+    }
+
+    fn says(&self, kind: Kind) -> bool {
+        has(&self.words(), kind)
+    }
+
+    fn suggests(&self, kind: Kind) -> bool {
+        [&self.name, &self.caption, &self.description, &self.hints]
+            .into_iter()
+            .any(|text| has(&content(text), kind))
+    }
+
+    fn commits(&self) -> bool {
+        let words = self.words();
+        let is_hinted = self.label() == self.hints;
+        self.is_pressable()
+            && words
+                .iter()
+                .take(if is_hinted { usize::MAX } else { 1 })
+                .any(|word| word.orders(Kind::Commits))
+    }
+}

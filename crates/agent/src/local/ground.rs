@@ -1,0 +1,206 @@
+//! From a phrase to one control, or to the reason why there is none: too few, or too many.
+
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+use surefoot_domain::report::{Fault, FaultKind, NearMiss};
+
+use super::controls::ControlExt;
+use super::next::{Halt, Miss};
+use super::scene::Scene;
+use super::score::{Candidate, Objection, Purpose, Scorer};
+use super::weights::WEIGHTS;
+use crate::describe::control_in_place;
+use crate::language::phrase::{Part, Phrase, Position, Word};
+
+const MOST_SHOWN: usize = 4;
+/// Candidates this close in recall are "several alike", for "the second".
+const ALIKE: f32 = 0.08;
+
+/// A control, and which of its options if it is one of those that is on offer.
+pub type Offer<'c> = (&'c Control, Option<usize>);
+
+impl<'a> Scene<'a> {
+    pub fn find(&self, phrase: &Phrase, purpose: Purpose) -> Result<Candidate<'a>, Halt> {
+        self.find_where(phrase, purpose, |_| true)
+    }
+
+    pub fn find_where(
+        &self,
+        phrase: &Phrase,
+        purpose: Purpose,
+        keep: impl Fn(&Control) -> bool,
+    ) -> Result<Candidate<'a>, Halt> {
+        let controls = self.seen.controls.iter().filter(|control| !control.inert && keep(control));
+        self.find_among(phrase, purpose, &offers(controls, purpose))
+    }
+
+    pub fn find_among<'c>(
+        &self,
+        phrase: &Phrase,
+        purpose: Purpose,
+        offers: &[Offer<'c>],
+    ) -> Result<Candidate<'c>, Halt> {
+        if let Some((_, term)) = &phrase.position {
+            // "The second edition" may be what a record is called, not where it stands.
+            let mut named = Phrase { position: None, ..phrase.clone() };
+            named.words.push(Word {
+                term: term.clone(),
+                part: Part::Head,
+                is_name: true,
+                is_literal: false,
+            });
+            if let Ok(found) = self.find_among(&named, purpose, offers) {
+                return Ok(found);
+            }
+        }
+        let (mut fit, unfit): (Vec<_>, Vec<_>) = self
+            .rank(phrase, purpose, offers)
+            .into_iter()
+            .partition(|candidate| candidate.objection.is_none());
+        let missed = |nearest| {
+            Halt::Absent(Box::new(Miss { sought: vec![(phrase.clone(), purpose)], nearest }))
+        };
+        let Some(best) = fit.first().cloned() else {
+            return Err(missed(
+                unfit
+                    .iter()
+                    .take(MOST_SHOWN)
+                    .map(|candidate| self.near_miss(candidate, None))
+                    .collect(),
+            ));
+        };
+        if let Some((position, _)) = phrase.position {
+            fit.retain(|other| {
+                best.recall - other.recall < ALIKE
+                    && (other.control.role == best.control.role
+                        || best.score - other.score < WEIGHTS.margin)
+            });
+            fit.sort_by_key(|candidate| {
+                offers.iter().position(|(control, option)| {
+                    control.id == candidate.control.id && *option == candidate.option
+                })
+            });
+            let picked = at(&fit, position).cloned();
+            return picked.ok_or_else(|| {
+                missed(
+                    fit.iter()
+                        .take(MOST_SHOWN)
+                        .map(|one| {
+                            self.near_miss(
+                                one,
+                                Some(&format!("there are only {} like it", fit.len())),
+                            )
+                        })
+                        .collect(),
+                )
+            });
+        }
+        let rivals: Vec<_> = fit[1..]
+            .iter()
+            .take_while(|other| best.score - other.score < WEIGHTS.margin)
+            .filter(|other| !self.is_equivalent(&best, other))
+            .collect();
+        if rivals.is_empty() {
+            return Ok(best);
+        }
+        let mut fault = Fault::new(FaultKind::Ambiguous, format!("{} controls fit {:?} equally well", rivals.len() + 1, phrase.text))
+            .with_help("say which: name its row or section, quote its whole label, or count it, as in \"the second\"");
+        let tied = [&best].into_iter().chain(rivals).take(MOST_SHOWN);
+        fault.nearest = tied
+            .map(|candidate| self.near_miss(candidate, Some("it is no better than the others")))
+            .collect();
+        Err(Halt::Fault(Box::new(fault)))
+    }
+
+    /// Best first; among equals, in reading order.
+    pub fn rank<'c>(
+        &self,
+        phrase: &Phrase,
+        purpose: Purpose,
+        offers: &[Offer<'c>],
+    ) -> Vec<Candidate<'c>> {
+        let scorer = Scorer::new(self, phrase, purpose);
+        let mut ranked: Vec<_> =
+            offers.iter().filter_map(|(control, option)| scorer.score(control, *option)).collect();
+        let is_related = |candidate: &Candidate| candidate.objection != Some(Objection::Unrelated);
+        ranked.sort_by(|a, b| is_related(b).cmp(&is_related(a)).then(b.score.total_cmp(&a.score)));
+        ranked
+    }
+
+    /// Whether using either comes to the same thing.
+    fn is_equivalent(&self, a: &Candidate, b: &Candidate) -> bool {
+        let (one, other) = (a.control, b.control);
+        if a.option.is_some() || b.option.is_some() {
+            return false;
+        }
+        let leads_somewhere =
+            one.href.as_ref().is_some_and(|href| href.starts_with("http") && !href.ends_with('#'));
+        let is_nested = one.label() == other.label()
+            && one.line == other.line
+            && one.container == other.container
+            && (one.role == Role::Clickable) != (other.role == Role::Clickable);
+        let sends_same_form =
+            one.submits && other.submits && one.form == other.form && one.label() == other.label();
+        let is_listed = |control: &Control| {
+            self.telling_records(control, &control.words())
+                .iter()
+                .any(|(id, _)| control.form.is_some_and(|form| self.is_inside(Some(*id), form)))
+        };
+        leads_somewhere && one.href == other.href
+            || is_nested
+            || sends_same_form && !is_listed(one) && !is_listed(other)
+    }
+
+    fn near_miss(&self, candidate: &Candidate, why: Option<&str>) -> NearMiss {
+        let place = control_in_place(self.seen, candidate.control);
+        NearMiss {
+            control: candidate.option.map_or(place.clone(), |index| {
+                format!("option {:?} of {place}", candidate.control.options[index].label)
+            }),
+            why_not: why
+                .map(str::to_owned)
+                .or_else(|| candidate.objection.as_ref().map(ToString::to_string))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// The way into each record of the page's longest list, for "the first result".
+    pub fn entries(&self) -> Vec<&'a Control> {
+        let mut lists: Vec<(_, Vec<(_, &Control)>)> = Vec::new();
+        let ways_in = self.usable().filter(|control| {
+            matches!(control.role, Role::Link | Role::Clickable | Role::Option)
+                || control.says(crate::language::lexicon::Kind::View)
+        });
+        for control in ways_in.filter(|control| {
+            !control.commits()
+                && self.within(control.container, ContainerKind::Navigation).is_none()
+        }) {
+            let Some((record, container)) = self.records(control.container).last() else {
+                continue;
+            };
+            match lists.iter_mut().find(|(parent, _)| *parent == container.parent) {
+                Some((_, entries)) if entries.last().is_some_and(|(last, _)| *last == record) => {}
+                Some((_, entries)) => entries.push((record, control)),
+                None => lists.push((container.parent, vec![(record, control)])),
+            }
+        }
+        let longest = lists.into_iter().rev().max_by_key(|(_, entries)| {
+            (entries.iter().any(|(_, entry)| self.is_new(entry)), entries.len())
+        });
+        longest.into_iter().flat_map(|(_, entries)| entries).map(|(_, control)| control).collect()
+    }
+}
+
+pub fn offers<'c>(controls: impl Iterator<Item = &'c Control>, purpose: Purpose) -> Vec<Offer<'c>> {
+    let with_options = |control: &'c Control| {
+        let count = if purpose == Purpose::Choice { control.options.len() } else { 0 };
+        std::iter::once((control, None)).chain((0..count).map(move |index| (control, Some(index))))
+    };
+    controls.flat_map(with_options).collect()
+}
+
+pub fn at<T>(items: &[T], position: Position) -> Option<&T> {
+    match position {
+        Position::Nth(place) => items.get(place.checked_sub(1)?),
+        Position::Last => items.last(),
+    }
+}

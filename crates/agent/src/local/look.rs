@@ -1,0 +1,557 @@
+//! Looks for what is not on the page, by moves that write nothing. Each is tried once, the likeliest first.
+
+use std::collections::HashMap;
+
+use surefoot_domain::action::Direction;
+use surefoot_domain::observation::{ContainerKind, Control, Observation, Role};
+
+use super::controls::ControlExt;
+use super::ground::offers;
+use super::next::{Context, Halt, Miss, Next};
+use super::obstacles::dismissal;
+use super::score::Purpose;
+use super::skills::search::{search_field, send};
+use crate::language::intent::Intent;
+use crate::language::lexicon::Kind;
+use crate::language::phrase::{Part, Phrase, Word};
+use crate::language::terms::{Term, content};
+use crate::plan::{Move, Proposal, Skill, Text, Turn};
+
+/// Of the moves that may open something or leave the page, per item.
+const MOST_LOOKS: usize = 14;
+const MOST_PAGES: usize = 25;
+const MOST_SCROLLS: usize = 200;
+const MOST_REMEMBERED: usize = 2000;
+
+/// The short links that pages of this attempt have offered, by their words.
+#[derive(Default)]
+pub struct Memory {
+    document: u64,
+    links: HashMap<String, String>,
+}
+
+impl Memory {
+    pub fn note(&mut self, seen: &Observation) {
+        if std::mem::replace(&mut self.document, seen.document) == seen.document {
+            return;
+        }
+        for link in seen.controls.iter().take(MOST_REMEMBERED).filter(|link| !link.commits()) {
+            if let (Some(href), [only]) = (link.destination(&seen.url), &link.words()[..]) {
+                self.links.entry(only.base.clone()).or_insert_with(|| href.to_owned());
+            }
+        }
+    }
+}
+
+struct Look<'c, 's, 'a> {
+    context: &'c Context<'s, 'a>,
+    phrase: &'c Phrase,
+    purpose: Purpose,
+    /// Leaving would lose no typing, and the step doesn't mean this very page.
+    may_leave: bool,
+}
+
+pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
+    let situation = context.situation;
+    if situation.observation.dialog.is_some() {
+        return None;
+    }
+    if let Some(wait) = context.wait_if_busy() {
+        return Some(wait);
+    }
+    if situation.concealed.is_none() && !miss.sought.is_empty() {
+        return Some(Next::Ask(Proposal::Inspect));
+    }
+    let is_on_this_page = matches!(
+        situation.item.lead(),
+        Some(
+            Intent::Press { .. }
+                | Intent::Answer { .. }
+                | Intent::Submit(_)
+                | Intent::Capture { .. }
+                | Intent::Proceed { .. }
+        )
+    );
+    let may_leave = context.scene.unsent_field().is_none() && !is_on_this_page;
+    let looks: Vec<_> = miss
+        .sought
+        .iter()
+        .map(|(phrase, purpose)| Look { context, phrase, purpose: *purpose, may_leave })
+        .collect();
+    if let Some(planned) = looks.iter().find_map(Look::behind_layer) {
+        return Some(Next::Make(Skill::Dismiss, planned));
+    }
+    let has_budget = context
+        .turns
+        .iter()
+        .filter(|turn| !matches!(turn.attempted, Move::Scroll(..)) && !turns_page(turn))
+        .count()
+        < MOST_LOOKS;
+    let ways: [&dyn Fn(&Look) -> Option<Move>; 12] = [
+        &|look| look.finish_search(),
+        &|look| look.opener(),
+        &|look| look.editor(),
+        &|look| look.record_menu(),
+        &|look| look.subject(),
+        &|look| look.waypoint(),
+        &|look| look.scroll(),
+        &|look| look.search(),
+        &|look| look.next_page(),
+        &|look| look.closed_parts(),
+        &|look| look.remembered(memory),
+        &|look| look.way_back(),
+    ];
+    let planned =
+        ways.into_iter().filter(|_| has_budget).find_map(|way| looks.iter().find_map(way));
+    planned.map(|planned| Next::Make(Skill::LookAround, planned)).or_else(|| context.wait())
+}
+
+fn turns_page(turn: &Turn) -> bool {
+    turn.control.as_ref().is_some_and(is_pager)
+}
+
+fn is_pager(control: &Control) -> bool {
+    let label = control.words();
+    let is_next = label.first().is_some_and(|first| first.is(Kind::NextPage))
+        && label.iter().skip(1).all(|term| term.is(Kind::Generic));
+    control.is_pressable() && !control.submits && (is_next || control.says(Kind::LoadMore))
+}
+
+impl<'a> Look<'_, '_, 'a> {
+    fn seen(&self) -> &'a Observation {
+        self.context.scene.seen
+    }
+
+    fn is_tried(&self, control: &Control) -> bool {
+        self.context.turns.iter().any(|turn| {
+            let is_same_link = turn.control.as_ref().is_some_and(|used| {
+                used.destination(&turn.url).is_some() && used.href == control.href
+            });
+            matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link)
+        })
+    }
+
+    /// A click on `control`, if that is new and harmless.
+    fn follow(&self, control: &Control) -> Option<Move> {
+        let leaves = control.destination(&self.seen().url).is_some();
+        let is_foreign = leaves
+            && surefoot_domain::policy::Origin::of(control.href.as_deref()?)
+                != surefoot_domain::policy::Origin::of(&self.seen().url);
+        let is_safe = control.is_usable()
+            && !control.commits()
+            && !control.is_toggle()
+            && (!control.submits || control.form.is_none())
+            && !is_foreign
+            && (self.may_leave || !leaves);
+        (is_safe && !self.is_tried(control)).then(|| Move::click(control.id))
+    }
+
+    fn once(&self, planned: Move) -> Option<Move> {
+        (!self.context.turns.iter().any(|turn| turn.attempted == planned)).then_some(planned)
+    }
+
+    /// The words that say which record is meant.
+    fn record_name(&self) -> Option<Phrase> {
+        let is_about_record = |word: &Word| match self.purpose {
+            Purpose::Field | Purpose::Toggle | Purpose::Choice => word.part == Part::Scope,
+            _ => matches!(word.part, Part::Head | Part::Scope),
+        };
+        let mut name =
+            self.phrase.only(|word| word.is_name && is_about_record(word) && word.is_needed());
+        if name.words.is_empty() && self.purpose == Purpose::Act {
+            name = self.phrase.only(|word| {
+                word.part == Part::Implied && word.is_name
+                    || word.part == Part::Head && word.is_needed()
+            });
+        }
+        name.position.clone_from(&self.phrase.position);
+        let qualifiers =
+            self.phrase.only(|word| !word.is_name && word.part == Part::Head && word.is_needed());
+        (!name.words.is_empty()).then(|| name.with(&qualifiers, Part::Gloss))
+    }
+
+    fn behind_layer(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let behind = self.seen().controls.iter().filter(|control| control.inert);
+        let is_there = !matches!(
+            scene.find_among(self.phrase, self.purpose, &offers(behind, self.purpose)),
+            Err(Halt::Absent(_))
+        );
+        let layer: Vec<_> = scene
+            .usable()
+            .filter(|control| scene.within(control.container, ContainerKind::Dialog).is_some())
+            .collect();
+        let is_unasked = layer.iter().all(|control| {
+            scene
+                .revealer(control)
+                .is_none_or(|turn| !turn.skill.advances() || turn.wrote || turn.attempted.edits())
+        }) || !layer.iter().any(|control| control.commits());
+        let is_blocked =
+            self.seen().controls.iter().any(|control| control.inert) && !layer.is_empty();
+        let is_mid_form = scene.unsent_field().is_some_and(|field| !field.inert);
+        (is_blocked
+            && is_unasked
+            && !is_mid_form
+            && (is_there
+                || layer
+                    .iter()
+                    .all(|control| !control.is_field() && scene.revealer(control).is_none())))
+        .then(|| dismissal(self.context, &layer))?
+    }
+
+    fn opener(&self) -> Option<Move> {
+        let concealed = self.context.situation.concealed?;
+        let hidden = offers(concealed.iter().map(|hidden| &hidden.control), self.purpose);
+        let ranked = self.context.scene.rank(self.phrase, self.purpose, &hidden);
+        let likely = ranked.iter().filter(|one| one.objection.is_none() && one.is_anchored).take(2);
+        let openers = likely
+            .filter_map(|one| {
+                concealed.iter().find(|hidden| std::ptr::eq(&hidden.control, one.control))
+            })
+            .flat_map(|hidden| hidden.openers.iter().take(2));
+        openers.into_iter().find_map(|id| match self.seen().control(*id) {
+            Some(opener)
+                if opener.destination(&self.seen().url).is_some()
+                    && !opener.has_popup
+                    && opener.expanded.is_none() =>
+            {
+                self.once(Move::Hover(*id))
+            }
+            Some(opener) if opener.inert => None,
+            Some(opener) => self.follow(opener).or_else(|| self.once(Move::Hover(*id))),
+            None => self.once(Move::Hover(*id)),
+        })
+    }
+
+    /// A record that is only shown has to be put into editing before its fields exist.
+    fn editor(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let is_editing = self.context.turns.iter().any(|turn| {
+            turn.effect().is_some()
+                && turn.control.as_ref().is_some_and(|used| used.says(Kind::Edit))
+        });
+        let wants_field =
+            matches!(self.purpose, Purpose::Field | Purpose::Toggle | Purpose::Choice)
+                && !self.phrase.has(Kind::Search);
+        if !wants_field
+            || is_editing
+            || scene.unsent_field().is_some()
+            || matches!(self.context.item().lead(), Some(Intent::Capture { .. }))
+        {
+            return None;
+        }
+        let mut wanted = Phrase::default()
+            .with(&self.phrase.only(|word| word.part == Part::Scope), Part::Scope)
+            .with(&self.phrase.only(|word| word.part == Part::Implied), Part::Implied);
+        wanted = wanted.with(&self.phrase.only(|word| word.part == Part::Head), Part::Gloss);
+        let verbs = content(&self.context.item().text)
+            .into_iter()
+            .take(1)
+            .filter(|verb| verb.is(Kind::Edit) || verb.base == "retitle")
+            .map(|verb| verb.base);
+        let is_own = |control: &Control| {
+            scene.within(control.container, ContainerKind::Navigation).is_none()
+        };
+        verbs.chain(["edit".to_owned()]).find_map(|verb| {
+            let found = scene
+                .find_where(
+                    &wanted.clone().with(&Phrase::plain(&verb), Part::Verb),
+                    Purpose::Act,
+                    is_own,
+                )
+                .ok()?;
+            let is_about_other = found
+                .control
+                .words()
+                .iter()
+                .any(|term| !term.is(Kind::Edit) && !term.is(Kind::Generic))
+                && found.precision < 0.6
+                && found.control.destination(&self.seen().url).is_some();
+            self.follow(found.control).filter(|_| !is_about_other)
+        })
+    }
+
+    /// The "more" button of the record, or the record itself, which may show its buttons on hover.
+    fn record_menu(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        if self.purpose == Purpose::Open {
+            return None;
+        }
+        let name = self
+            .record_name()
+            .unwrap_or_default()
+            .with(&self.phrase.only(|word| word.part == Part::Implied), Part::Implied);
+        let wanted = Phrase::default()
+            .with(&name, Part::Scope)
+            .with(&Phrase::plain("more actions options menu"), Part::Gloss);
+        let is_menu = |control: &Control| {
+            control.is_pressable()
+                && control.expanded != Some(true)
+                && control.destination(&self.seen().url).is_none()
+                && !is_pager(control)
+                && (control.says(Kind::More)
+                    || control.name.is_empty() && control.suggests(Kind::More))
+        };
+        self.follow(
+            scene
+                .find_where(&wanted, Purpose::Press, is_menu)
+                .ok()
+                .filter(|_| matches!(self.purpose, Purpose::Act | Purpose::Press | Purpose::Field))?
+                .control,
+        )
+    }
+
+    /// What can't be done to a record in a list may be done on its own page.
+    fn subject(&self) -> Option<Move> {
+        let name =
+            self.record_name().filter(|_| self.may_leave && self.purpose != Purpose::Open)?;
+        let scene = self.context.scene;
+        let best = |name: &Phrase| match scene.find(name, Purpose::Open) {
+            Ok(found) => self.follow(found.control),
+            Err(_) => None,
+        };
+        // "The medium tote" may be a link called just "Medium", on the tote's page.
+        let qualifier =
+            self.phrase.only(|word| !word.is_name && word.part == Part::Head && word.is_needed());
+        let is_on_its_page = name
+            .words
+            .iter()
+            .filter(|word| word.is_name)
+            .all(|word| word.term.found_in(&scene.page) > 0.0);
+        best(&name)
+            .or_else(|| best(&qualifier).filter(|_| is_on_its_page && !qualifier.words.is_empty()))
+    }
+
+    /// The words that name a place on the way: "members" in "look up Ada among the members".
+    fn place_words(&self) -> Vec<&Word> {
+        let is_place = |word: &&Word| match word.part {
+            Part::Scope => true,
+            Part::Head => {
+                !word.is_name
+                    && (matches!(self.purpose, Purpose::Open | Purpose::Act)
+                        || word.term.is(Kind::Search))
+            }
+            _ => false,
+        };
+        let adds = self
+            .phrase
+            .words
+            .iter()
+            .any(|word| word.part == Part::Verb && word.term.found_in(&content("add")) > 0.0)
+            && !self.phrase.names.is_empty();
+        self.phrase
+            .words
+            .iter()
+            .filter(is_place)
+            .filter(|word| !word.term.is(Kind::Layout) && !(adds && word.part == Part::Scope))
+            .collect()
+    }
+
+    fn waypoint(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let places: Vec<Term> =
+            self.place_words().into_iter().map(|word| word.term.clone()).collect();
+        let fit = |control: &Control| {
+            let label: Vec<_> = control
+                .words()
+                .into_iter()
+                .filter(|term| {
+                    !term.is_number()
+                        && !term.is(Kind::Layout)
+                        && !term.is(Kind::Everything)
+                        && !term.is(Kind::View)
+                })
+                .collect();
+            let said = label.iter().map(|term| term.found_in(&places)).sum::<f32>();
+            said / label.len().max(1) as f32 + 0.01 * said
+        };
+        let is_way = |control: &&Control| {
+            control.is_pressable()
+                && !(control.selected && control.role == Role::Tab)
+                && control.expanded != Some(true)
+                && control.href.as_ref() != Some(&self.seen().url)
+        };
+        let stays_in_page = |control: &Control| {
+            control.role == Role::Tab || control.expanded.is_some() || control.href.is_some()
+        };
+        let mut ways: Vec<_> = scene
+            .usable()
+            .filter(is_way)
+            .filter(|control| self.may_leave || stays_in_page(control))
+            .map(|control| (fit(control), control))
+            .filter(|(fit, _)| *fit > 0.55)
+            .collect();
+        ways.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let has_come_by = |control: &Control| {
+            self.context.turns.iter().any(|turn| {
+                turn.control.as_ref().is_some_and(|used| used.label() == control.label())
+            })
+        };
+        ways.into_iter()
+            .filter(|(_, control)| !has_come_by(control))
+            .find_map(|(_, control)| self.follow(control))
+    }
+
+    /// Rows may be drawn or loaded only when they are scrolled to.
+    fn scroll(&self) -> Option<Move> {
+        let seen = self.seen();
+        let scrolls = || {
+            self.context.turns.iter().filter(|turn| {
+                matches!(turn.attempted, Move::Scroll(..)) && turn.document == seen.document
+            })
+        };
+        if scrolls().count() >= MOST_SCROLLS
+            || self.phrase.names.is_empty() && self.phrase.is_vague()
+        {
+            return None;
+        }
+        let panes =
+            seen.containers.iter().filter_map(|pane| Some((Some(pane.handle), pane.scroll?)));
+        let is_spent = |pane| {
+            let own: Vec<_> = scrolls().filter(|turn| turn.attempted.target() == pane).collect();
+            let is_idle = |turn: &&&Turn| {
+                turn.effect()
+                    .is_none_or(|effect| effect.appeared.is_empty() && effect.revealed.is_empty())
+            };
+            own.last().is_some_and(|turn| turn.effect().is_none_or(|effect| !effect.scrolled))
+                || own.len() >= 12 && own.iter().rev().take(12).all(|turn| is_idle(&turn))
+        };
+        let mut open = panes
+            .chain([(None, seen.scroll)])
+            .filter(|(pane, scroll)| scroll.top + 1.0 < scroll.max && !is_spent(*pane));
+        open.next().map(|(pane, _)| Move::Scroll(pane, Direction::Down))
+    }
+
+    fn next_page(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let has_list = self
+            .seen()
+            .containers
+            .iter()
+            .filter(|container| super::scene::is_record(container))
+            .nth(1)
+            .is_some();
+        let last = self.context.turns.iter().rfind(|turn| turns_page(turn));
+        let is_stuck = last.is_some_and(|turn| {
+            turn.effect()
+                .is_none_or(|effect| effect.appeared.is_empty() && effect.navigated.is_none())
+        });
+        let has_budget =
+            self.context.turns.iter().filter(|turn| turns_page(turn)).count() < MOST_PAGES;
+        let is_wanted = !self.phrase.names.is_empty()
+            && has_list
+            && has_budget
+            && !is_stuck
+            && scene.unsent_field().is_none();
+        // In a form, "Next" sends it.
+        let is_in_wizard = |pager: &Control| {
+            !pager.says(Kind::LoadMore)
+                && pager.role != Role::Link
+                && scene
+                    .usable()
+                    .any(|field| field.is_typed() && !field.is_search() && field.form == pager.form)
+        };
+        scene
+            .usable()
+            .find(|pager| is_wanted && is_pager(pager) && !is_in_wizard(pager))
+            .map(|pager| Move::click(pager.id))
+    }
+
+    fn search(&self) -> Option<Move> {
+        let has_searched = self
+            .context
+            .scene
+            .history
+            .iter()
+            .rev()
+            .take(self.context.turns.len() + 3)
+            .any(|turn| turn.skill == Skill::Search)
+            || self.context.turns.iter().any(|turn| turn.attempted.edits());
+        let name = self
+            .phrase
+            .names
+            .iter()
+            .find(|name| self.context.item().sentence.contains(*name) && !name.contains('"'))?;
+        let is_record = self.purpose == Purpose::Open || self.record_name().is_some();
+        let field = search_field(self.context.scene, &Phrase::default())
+            .ok()
+            .filter(|field| field.is_blank())?;
+        let is_here =
+            content(name).iter().all(|term| term.found_in(&self.context.scene.page) > 0.0);
+        (self.may_leave && is_record && !has_searched && !is_here)
+            .then(|| Move::Fill(field.id, Text::Words(name.clone())))
+    }
+
+    fn finish_search(&self) -> Option<Move> {
+        let typed = self.context.turns.last().filter(|turn| {
+            turn.skill == Skill::LookAround
+                && turn.control.as_ref().is_some_and(|field| field.is_search())
+                && turn.attempted.edits()
+        })?;
+        send(self.context.scene, typed)
+    }
+
+    /// Menus, tabs and folded sections whose content is not in the page until they are opened.
+    fn closed_parts(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let is_closed = |control: &&Control| {
+            let is_part = control.role == Role::Tab && !control.selected
+                || control.expanded == Some(false)
+                || control.has_popup && control.expanded.is_none();
+            let is_repeated =
+                || scene.usable().filter(|twin| twin.label() == control.label()).nth(1).is_some();
+            control.is_pressable()
+                && is_part
+                && control.destination(&self.seen().url).is_none()
+                && !is_repeated()
+        };
+        scene.usable().filter(is_closed).take(MOST_LOOKS).find_map(|control| self.follow(control))
+    }
+
+    fn remembered(&self, memory: &Memory) -> Option<Move> {
+        let href = self
+            .place_words()
+            .into_iter()
+            .filter(|word| !word.is_name)
+            .find_map(|word| memory.links.get(&word.term.base))?;
+        let was_there =
+            *href == self.seen().url || self.context.turns.iter().any(|turn| turn.url == *href);
+        self.once(Move::Visit(href.clone())).filter(|_| self.may_leave && !was_there)
+    }
+
+    /// To the list that the last record was opened from, or else to the home page.
+    fn way_back(&self) -> Option<Move> {
+        let scene = self.context.scene;
+        let is_elsewhere = self.purpose == Purpose::Open
+            || self.phrase.words.iter().any(|word| {
+                word.is_name && word.is_needed() && word.term.found_in(&scene.page) == 0.0
+            }) && self.record_name().is_some()
+            || self.phrase.has(Kind::Create);
+        if !self.may_leave || !is_elsewhere {
+            return None;
+        }
+        let is_unvisited = |url: &String| {
+            *url != self.seen().url && self.context.turns.iter().all(|turn| turn.url != *url)
+        };
+        let lists = scene.history.iter().rev().filter(|turn| {
+            matches!(turn.skill, Skill::Open | Skill::LookAround | Skill::Press)
+                && !turn.wrote
+                && turn.control.as_ref().is_some_and(|link| link.destination(&turn.url).is_some())
+        });
+        let list = lists
+            .map(|turn| &turn.url)
+            .take(2)
+            .filter(|url| is_unvisited(url))
+            .find_map(|url| self.once(Move::Visit(url.clone())));
+        list.or_else(|| {
+            scene
+                .usable()
+                .filter(|link| {
+                    link.says(Kind::Home)
+                        && link.words().len() == 1
+                        && link.href.as_ref().is_some_and(is_unvisited)
+                })
+                .find_map(|link| self.follow(link))
+        })
+    }
+}

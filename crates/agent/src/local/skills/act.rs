@@ -1,0 +1,289 @@
+//! Doing something to a record, and seeing it through the page's own confirmation.
+
+use surefoot_domain::observation::{ContainerKind, Control, Role, TextKind};
+
+use super::form;
+use crate::language::intent::Intent;
+use crate::language::lexicon::Kind;
+use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::{Term, content, has};
+use crate::local::controls::ControlExt;
+use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::score::Purpose;
+use crate::plan::{Move, Skill, Text, Turn};
+
+const MOST_CONFIRMATIONS: usize = 2;
+
+pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
+    let scene = context.scene;
+    let presses = context.count(Skill::Act);
+    if context.count(Skill::Submit) > 0 {
+        return form::submit(context, phrase);
+    }
+    if presses > 0 {
+        let has_set_quantity = context.made().any(|turn| {
+            matches!(turn.attempted, Move::Fill(_, Text::Count)) || turn.skill == Skill::FillForm
+        });
+        if let Some(next) = follow_through(context, &phrase.terms()) {
+            return Ok(next);
+        }
+        if has_set_quantity || presses >= context.item().times() {
+            return Ok(Next::Done);
+        }
+    }
+    let found = scene.find(phrase, Purpose::Act);
+    if let Some(choice) = variant(context, phrase, found.as_ref().ok().map(|found| found.control)) {
+        return Ok(Next::Make(Skill::Choose, choice));
+    }
+    let finishes_form = phrase.words.iter().any(|word| {
+        word.part == Part::Verb
+            && [Kind::Save, Kind::Purchase, Kind::SendMessage]
+                .iter()
+                .any(|kind| word.term.is(*kind))
+    }) || phrase.has(Kind::Order)
+        && phrase.has(Kind::Commits)
+        && !phrase.has(Kind::Refuse)
+        && !phrase.has(Kind::Delete);
+    let button = match found {
+        Ok(found) => found.control,
+        Err(halt)
+            if presses == 0
+                && finishes_form
+                && phrase.names.is_empty()
+                && !phrase.has(Kind::Create)
+                && form::is_under_way(context) =>
+        {
+            return Err(halt).or_try(|| form::submit(context, phrase));
+        }
+        Err(halt) => return Err(halt),
+    };
+    if presses == 0
+        && let Some(quantity) = quantity_move(context, button)
+    {
+        return Ok(Next::Make(Skill::FillForm, quantity));
+    }
+    click(Skill::Act, button)
+}
+
+/// The whole clause as one label, such as "Add to favourites".
+pub fn labelled(context: &Context, label: &str) -> Outcome {
+    if context.count(Skill::Press) >= context.item().times() {
+        return Ok(Next::Done);
+    }
+    let words = content(label);
+    let is_it = |control: &Control| !control.is_field() && control.words() == words;
+    if !context.scene.usable().any(is_it) {
+        return Err(Halt::inapplicable());
+    }
+    click(
+        Skill::Press,
+        context.scene.find_where(&Phrase::literal(label), Purpose::Press, is_it)?.control,
+    )
+}
+
+/// An option that the step names and that is not yet chosen, as "medium" in "add the medium tote".
+fn variant(context: &Context, phrase: &Phrase, button: Option<&Control>) -> Option<Move> {
+    let scene = context.scene;
+    let said: Vec<_> = phrase
+        .words
+        .iter()
+        .filter(|word| word.is_needed() && word.part != Part::Verb)
+        .map(|word| word.term.clone())
+        .collect();
+    let is_said = |label: &str| {
+        let name = content(label.split(['(', '–', '—', '·']).next().unwrap_or_default());
+        !name.is_empty() && name.iter().all(|term| term.found_in(&said) > 0.9)
+    };
+    scene.usable().filter(|control| !context.has_used(control)).find_map(|control| {
+        let (choice, label) = match control
+            .options
+            .iter()
+            .position(|option| !option.disabled && is_said(&option.label))
+        {
+            Some(index) if !control.options[index].selected => {
+                (Move::Select(control.id, vec![index]), &control.options[index].label)
+            }
+            None if control.role == Role::Radio
+                && control.checked == Some(false)
+                && is_said(control.label()) =>
+            {
+                (Move::SetChecked(control.id, true), &control.name)
+            }
+            _ => return None,
+        };
+        let chosen = content(label);
+        let mut rest = phrase.clone();
+        rest.words.retain(|word| word.part == Part::Verb || word.term.found_in(&chosen) == 0.0);
+        let button = button.or_else(|| Some(scene.find(&rest, Purpose::Act).ok()?.control))?;
+        goes_with(context, control, button).then_some(choice)
+    })
+}
+
+/// Whether `field` is one of the settings of `button`.
+fn goes_with(context: &Context, field: &Control, button: &Control) -> bool {
+    let scene = context.scene;
+    match scene.telling_records(button, &button.words()).first() {
+        Some((record, _))
+            if field.form != button.form
+                || button.form.is_none_or(|form| scene.is_inside(Some(*record), form)) =>
+        {
+            scene.is_inside(field.container, *record)
+        }
+        _ => {
+            field.form == button.form
+                && (button.form.is_some() || field.line.abs_diff(button.line) < 12)
+        }
+    }
+}
+
+fn quantity_move(context: &Context, button: &Control) -> Option<Move> {
+    let item = context.item();
+    let is_quantity = |field: &&Control| {
+        field.is_field()
+            && !field.read_only
+            && field.suggests(Kind::Quantity)
+            && goes_with(context, field, button)
+    };
+    let field =
+        context.scene.usable().find(is_quantity).filter(|field| {
+            item.meaning.is_quantity && item.times() > 1 && !context.has_used(field)
+        })?;
+    match field.options.iter().position(|option| option.label.trim() == item.times().to_string()) {
+        Some(index) => Some(Move::Select(field.id, vec![index])),
+        None => field.is_typed().then_some(Move::Fill(field.id, Text::Count)),
+    }
+}
+
+/// The yes of a dialog or a review page that the last press brought up, unless the next step is about that.
+pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
+    let last = context
+        .made()
+        .next_back()
+        .filter(|_| context.count(Skill::Confirm) < MOST_CONFIRMATIONS * context.item().times())?;
+    let button = confirmation(context, last, said)?;
+    let label = button.words();
+    let handles_it = |intent: &&Intent| match intent {
+        Intent::Answer { .. } | Intent::Proceed { .. } | Intent::Back | Intent::Key { .. } => true,
+        Intent::Submit(_) | Intent::Find(_) | Intent::Await(_) | Intent::Capture { .. } => {
+            answers_later(context, &label)
+        }
+        Intent::Press { target, .. } => context
+            .scene
+            .find(target, Purpose::Press)
+            .is_ok_and(|found| is_beside(context, found.control, button)),
+        Intent::Act(target) => {
+            target.names.is_empty()
+                && context
+                    .scene
+                    .find(target, Purpose::Act)
+                    .is_ok_and(|found| is_beside(context, found.control, button))
+        }
+        Intent::Set(assignment) => context
+            .scene
+            .find(&assignment.field, Purpose::Field)
+            .is_ok_and(|found| is_beside(context, found.control, button)),
+        Intent::Toggle { target, .. } => context
+            .scene
+            .find(target, Purpose::Toggle)
+            .is_ok_and(|found| is_beside(context, found.control, button)),
+        _ => false,
+    };
+    (!context.following().iter().any(handles_it))
+        .then(|| Next::Make(Skill::Confirm, Move::click(button.id)))
+}
+
+/// Whether one of the next few items says yes or no.
+fn answers_later(context: &Context, label: &[Term]) -> bool {
+    let leads = context.situation.upcoming.iter().take(3).filter_map(|item| item.lead());
+    leads.into_iter().any(|intent| match intent {
+        Intent::Answer { .. } | Intent::Submit(_) | Intent::Back => true,
+        Intent::Press { target, .. } | Intent::Act(target) => {
+            target.has(Kind::Refuse)
+                || label.first().is_some_and(|verb| verb.found_in(&target.terms()) > 0.0)
+        }
+        _ => false,
+    })
+}
+
+fn is_beside(context: &Context, control: &Control, button: &Control) -> bool {
+    let dialog = context.scene.within(button.container, ContainerKind::Dialog);
+    dialog.map_or_else(
+        || control.line.abs_diff(button.line) < 6,
+        |dialog| context.scene.is_inside(control.container, dialog),
+    )
+}
+
+fn confirmation<'a>(context: &Context<'_, 'a>, last: &Turn, said: &[Term]) -> Option<&'a Control> {
+    let (scene, effect) = (context.scene, last.effect()?);
+    let is_new_page = last.document != scene.seen.document || effect.navigated.is_some();
+    let is_new = |control: &&Control| {
+        is_new_page
+            || effect.revealed.contains(&control.id)
+            || last.control.as_ref().is_some_and(|pressed| {
+                pressed.id == control.id && pressed.label() != control.label() && !last.wrote
+            })
+    };
+    let is_yes = |control: &&Control| {
+        let label = control.words();
+        let repeats_verb = label.first().is_some_and(|verb| {
+            verb.orders(Kind::Commits)
+                && (verb.found_in(said) > 0.0
+                    || last.control.iter().any(|pressed| verb.found_in(&pressed.words()) > 0.0))
+        });
+        let agrees = label.first().is_some_and(|first| first.is(Kind::Agree))
+            && (label.len() == 1 || !label[0].is(Kind::Proceed));
+        let closes = last.skill == Skill::Submit
+            && !last.wrote
+            && label.first().is_some_and(|verb| {
+                verb.is(Kind::Save) && !verb.is(Kind::Create) || verb.orders(Kind::Purchase)
+            });
+        control.is_pressable()
+            && control.destination(&scene.seen.url).is_none()
+            && (repeats_verb || agrees || closes)
+    };
+    let asks = |button: &Control| {
+        let dialog = scene.within(button.container, ContainerKind::Dialog);
+        let is_question = |text: &str| {
+            text.trim_end().ends_with('?')
+                || text.contains("? ")
+                || content(text)
+                    .iter()
+                    .any(|term| term.orders(Kind::Confirmation) && term.base != "confirmed")
+        };
+        let lines = scene.seen.texts.iter().enumerate().filter(|(index, line)| match dialog {
+            Some(dialog) => scene.is_inside(line.container, dialog),
+            None if is_new_page => {
+                line.kind == TextKind::Heading && *index <= button.line as usize
+                    || index.abs_diff(button.line as usize) < 4
+            }
+            None => effect.appeared.contains(&line.text),
+        });
+        let is_asked = lines.into_iter().any(|(_, line)| is_question(&line.text))
+            || is_new_page && is_question(&scene.seen.title);
+        let mates = || {
+            scene.usable().filter(|other| {
+                dialog.map_or(other.form.is_some() && other.form == button.form, |dialog| {
+                    scene.is_inside(other.container, dialog)
+                })
+            })
+        };
+        let has_no = mates().any(|other| other.says(Kind::Refuse));
+        let wants_more = mates()
+            .any(|other| other.is_typed() && other.is_blank() && (other.required || !is_asked));
+        let is_acknowledgement = last.wrote
+            && !has(&button.words(), Kind::Commits)
+            && !has_no
+            && (dialog.is_some() || button.says(Kind::Proceed));
+        !wants_more
+            && !is_acknowledgement
+            && (is_asked || dialog.is_some() && has_no && !last.wrote)
+    };
+    let mut yeses = scene.usable().filter(is_new).filter(is_yes).filter(|button| asks(button));
+    let first = yeses.next()?;
+    yeses
+        .all(|other| {
+            other.label() == first.label() && other.form == first.form && other.form.is_some()
+                || other.words().len() > first.words().len()
+        })
+        .then_some(first)
+}

@@ -1,0 +1,470 @@
+//! Gives a control a value, whatever sort it is: typed, chosen from a list, or picked from suggestions.
+
+use surefoot_domain::action::Direction;
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+use surefoot_domain::report::{Fault, FaultKind, NearMiss};
+use surefoot_domain::text::comparable;
+use surefoot_domain::values::Value;
+
+use super::calendar;
+use crate::language::intent::{Assignment, Manner, Wording};
+use crate::language::lexicon::Kind;
+use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::content;
+use crate::language::value_named;
+use crate::local::controls::ControlExt;
+use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::score::{Candidate, Purpose};
+use crate::plan::{Evidence, Move, Skill, Text};
+
+pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
+    if context.count(Skill::Choose) + context.count(Skill::Confirm) > 0 {
+        return Ok(Next::Done);
+    }
+    let Some(value) = &assignment.value else {
+        let field = find_field(context, assignment)?.control;
+        let value = input_for(context, field).ok_or_else(|| no_input(field))?;
+        return assign(context, &Assignment { value: Some(value), ..assignment.clone() });
+    };
+    if let Some(typed) = context
+        .made()
+        .find_map(|turn| turn.control.as_ref().filter(|_| matches!(turn.attempted, Move::Fill(..))))
+    {
+        return after_typing(context, assignment, value, typed);
+    }
+    let may_choose =
+        !value.phrase.is_empty() && matches!(assignment.manner, Manner::Choose | Manner::Either);
+    let field = find_field(context, assignment);
+    let choice = if may_choose {
+        find_choice(context, assignment, value)
+    } else {
+        Err(Halt::inapplicable())
+    };
+    match (field, choice) {
+        (Ok(field), Ok(choice)) if prefers_field(context, assignment, &field, &choice) => {
+            give(context, assignment, value, field.control)
+        }
+        (_, Ok(choice)) => choose(context, &choice),
+        (Ok(field), choice) if field.is_anchored || assignment.manner != Manner::Choose => {
+            match choice {
+                Err(tie @ Halt::Fault(_))
+                    if !field.control.is_typed() || is_list_open(context, field.control) =>
+                {
+                    Err(tie)
+                }
+                _ => give(context, assignment, value, field.control),
+            }
+        }
+        (_, Err(tie @ Halt::Fault(_)))
+            if assignment.manner == Manner::Choose || !has_head(&assignment.field) =>
+        {
+            Err(tie)
+        }
+        (Err(tie @ Halt::Fault(_)), choice)
+            if assignment.manner != Manner::Choose || has_head(&assignment.field) =>
+        {
+            choice.and(Err(tie)).or_try(|| find_field(context, assignment).map(|_| Next::Done))
+        }
+        (field, Err(miss)) if assignment.manner == Manner::Choose => Err(miss).or_try(|| {
+            any_list(context, assignment, value)
+                .ok_or(())
+                .or_else(|()| field.map_err(absence).and(Err(Halt::inapplicable())))?
+        }),
+        (field, Err(miss)) => field.map(|_| Next::Done).or_try(|| Err(miss)),
+    }
+}
+
+fn absence(halt: Halt) -> Halt {
+    if matches!(halt, Halt::Absent(_)) { halt } else { Halt::inapplicable() }
+}
+
+fn has_head(field: &Phrase) -> bool {
+    field.words.iter().any(|word| word.part == Part::Head && word.is_needed())
+}
+
+fn prefers_field(
+    context: &Context,
+    assignment: &Assignment,
+    field: &Candidate,
+    choice: &Candidate,
+) -> bool {
+    let is_true_option = choice.option.is_some()
+        || choice.control.is_toggle()
+        || choice.control.role == Role::Option;
+    if choice.control.id == field.control.id
+        || is_list_open(context, field.control) && context.scene.is_new(choice.control)
+    {
+        return false;
+    }
+    let is_named = field.is_anchored && (has_head(&assignment.field) || field.precision > 0.5);
+    is_named
+        && (!is_true_option
+            || assignment.manner == Manner::Either
+                && field.control.is_typed()
+                && field.precision > 0.7
+                && choice.control.role != Role::Option)
+}
+
+fn find_field<'a>(
+    context: &Context<'_, 'a>,
+    assignment: &Assignment,
+) -> Result<Candidate<'a>, Halt> {
+    let scene = context.scene;
+    let phrase = &assignment.field;
+    let is_secret = matches!(&assignment.value, Some(Wording { text: Text::Named(name), .. }) if matches!(context.situation.values.get(name), Some(Value::Secret(_))));
+    let is_vague = !has_head(phrase);
+    let fits = |control: &Control| {
+        let takes_text = control.is_typed() || control.role == Role::Slider;
+        (takes_text || !is_vague || matches!(assignment.manner, Manner::Choose | Manner::Either))
+            && (!control.is_password()
+                || is_secret
+                || !is_vague
+                || phrase.has(Kind::Password)
+                || assignment.manner == Manner::Type)
+            && (assignment.manner != Manner::Name || control.is_typed() && !control.is_search())
+    };
+    if assignment.manner == Manner::Name {
+        // Whatever the page calls it: name, title, subject.
+        let names = |control: &Control| {
+            fits(control)
+                && (control.says(Kind::Name)
+                    || control.name.is_empty() && control.suggests(Kind::Name))
+        };
+        let is_ready =
+            |control: &Control| fits(control) && (control.focused || scene.is_new(control));
+        let mut named = phrase.clone().with(&Phrase::plain("name title"), Part::Gloss);
+        named.text.clone_from(&phrase.text);
+        let is_own = |found: &Candidate| {
+            !found.control.is_blank()
+                || !is_renaming(context)
+                || scene.is_new(found.control)
+                || found.control.focused
+        };
+        let own = |found: Candidate<'a>| {
+            if is_own(&found) { Ok(found) } else { Err(Halt::absent(&named, Purpose::Field)) }
+        };
+        return scene
+            .find_where(&named, Purpose::Field, names)
+            .and_then(own)
+            .or_try(|| scene.find_where(&named, Purpose::Field, is_ready));
+    }
+    let is_first =
+        |control: &Control| fits(control) && !(assignment.twice && control.says(Kind::Repeat));
+    let found = scene.find_where(phrase, Purpose::Field, is_first);
+    let usable = || scene.usable().filter(|control| control.is_field() && is_first(control));
+    match found {
+        Err(Halt::Fault(_)) if assignment.twice => {
+            let offers: Vec<_> = usable().map(|control| (control, None)).collect();
+            scene
+                .rank(phrase, Purpose::Field, &offers)
+                .into_iter()
+                .next()
+                .ok_or_else(Halt::inapplicable)
+        }
+        // With nothing to go by, the field that has the focus or the only one still empty is meant.
+        Err(tie @ Halt::Fault(_))
+            if is_vague && phrase.position.is_none() && assignment.manner != Manner::Choose =>
+        {
+            let offers: Vec<_> = usable().map(|control| (control, None)).collect();
+            let mut open = scene.rank(phrase, Purpose::Field, &offers);
+            let is_hinted = open.iter().any(|one| one.is_anchored);
+            open.retain(|one| {
+                one.objection.is_none()
+                    && one.is_anchored == is_hinted
+                    && one.control.is_typed()
+                    && one.control.is_blank()
+                    && !one.control.is_search()
+            });
+            if open.len() == 1 { Ok(open.remove(0)) } else { Err(tie) }
+        }
+        Ok(found)
+            if !found.is_anchored
+                && phrase.position.is_none()
+                && assignment.manner != Manner::Type
+                && !found.control.is_blank()
+                && usable().nth(1).is_some() =>
+        {
+            Err(Halt::absent(phrase, Purpose::Field))
+        }
+        found => found,
+    }
+}
+
+/// A new record's name goes into an empty field; a new name replaces one that is there.
+fn is_renaming(context: &Context) -> bool {
+    context.item().meaning.owes_submit
+        && context.item().readings().first().is_some_and(|reading| reading.len() == 1)
+}
+
+fn find_choice<'a>(
+    context: &Context<'_, 'a>,
+    assignment: &Assignment,
+    value: &Wording,
+) -> Result<Candidate<'a>, Halt> {
+    let scene = context.scene;
+    let is_open = context.turns.iter().any(|turn| {
+        turn.skill == Skill::LookAround
+            && turn.control.as_ref().is_some_and(|opener| opener.is_field() || opener.has_popup)
+    });
+    let phrase = value
+        .phrase
+        .clone()
+        .with(&assignment.field, if is_open { Part::Gloss } else { Part::Scope });
+    let phrase = Phrase { position: value.phrase.position.clone(), ..phrase };
+    // A link or a button is a value only where the step says to choose, or names what it is a value of.
+    let may_press = assignment.manner == Manner::Choose || is_open;
+    let fits = |control: &Control| {
+        !control.is_pressable()
+            || control.role == Role::Option
+            || !control.commits()
+                && (may_press || has_head(&assignment.field) && control.role != Role::Link)
+    };
+    let names_it = |found: Candidate<'a>| {
+        let label = content(
+            found.option.map_or(found.control.label(), |index| &found.control.options[index].label),
+        );
+        let said: Vec<_> = value.phrase.words.iter().filter(|word| !word.is_generic()).collect();
+        let shared = said.iter().filter(|word| word.term.found_in(&label) > 0.0).count();
+        let is_described = said.iter().all(|word| word.part == Part::Gloss);
+        let is_named = if is_described {
+            2 * shared >= said.len() && shared > 0
+        } else {
+            shared > 0 || !found.is_anchored
+        };
+        if is_named || value.phrase.position.is_some() {
+            Ok(found)
+        } else {
+            Err(Halt::absent(&phrase, Purpose::Choice))
+        }
+    };
+    scene.find_where(&phrase, Purpose::Choice, fits).and_then(names_it).or_try(|| {
+        // An option may be known by its value, as a country is by its code.
+        let field = find_field(context, assignment).map_err(absence)?;
+        let index = field.control.options.iter().position(|option| {
+            option.value.eq_ignore_ascii_case(&value.phrase.text)
+                && !option.value.parse::<f64>().is_ok()
+        });
+        index.map(|index| Candidate { option: Some(index), ..field }).ok_or_else(Halt::inapplicable)
+    })
+}
+
+fn choose(context: &Context, choice: &Candidate) -> Outcome {
+    let control = choice.control;
+    let already = || Ok(Next::Already(Evidence::State(control.id)));
+    match choice.option {
+        Some(index) if control.options[index].selected && !control.multiple => already(),
+        Some(index) if control.options[index].disabled => Err(Halt::fault(
+            FaultKind::Unusable,
+            format!("the option {:?} of {control} is disabled", control.options[index].label),
+        )),
+        Some(index) => {
+            let has_picked_here = context
+                .situation
+                .turns()
+                .iter()
+                .any(|turn| turn.attempted.target() == Some(control.id));
+            let keeps = control.multiple
+                && (has_picked_here || !context.item().text.to_lowercase().contains("only"));
+            let kept = (0..control.options.len())
+                .filter(|other| keeps && *other != index && control.options[*other].selected);
+            Ok(Next::Make(Skill::Choose, Move::Select(control.id, kept.chain([index]).collect())))
+        }
+        None if control.checked == Some(true) => already(),
+        None if control.is_toggle() => {
+            Ok(Next::Make(Skill::Choose, Move::SetChecked(control.id, true)))
+        }
+        None if control.selected && control.role != Role::Option => already(),
+        None => click(Skill::Choose, control),
+    }
+}
+
+fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Control) -> Outcome {
+    if !field.options.is_empty() {
+        return find_choice(context, assignment, value)
+            .and_then(|choice| choose(context, &choice))
+            .or_try(|| Err(no_option(context, field, value)));
+    }
+    let is_secret = matches!(&value.text, Text::Named(_)) && value.phrase.text.is_empty();
+    let wanted = if value.text == Text::Empty { "" } else { value.phrase.text.as_str() };
+    if !is_secret
+        && !field.is_password()
+        && comparable(field.held()) == comparable(wanted)
+        && field.value.is_some()
+        && !assignment.twice
+    {
+        return Ok(Next::Already(Evidence::State(field.id)));
+    }
+    if field.read_only
+        && field.is_typed()
+        && let Some(day) = calendar::pick(context, field, wanted)
+    {
+        return day;
+    }
+    if field.is_typed() && !(field.read_only && field.role == Role::Combobox)
+        || field.role == Role::Slider
+    {
+        return Ok(Next::Make(Skill::FillForm, Move::Fill(field.id, value.text.clone())));
+    }
+    open_list(context, value, field)
+}
+
+fn is_list_open(context: &Context, field: &Control) -> bool {
+    field.expanded == Some(true) || context.has_used(field)
+}
+
+/// Brings the option into view in a list that the page draws itself.
+fn open_list(context: &Context, value: &Wording, list: &Control) -> Outcome {
+    let scene = context.scene;
+    let look = |planned| Ok(Next::Make(Skill::LookAround, planned));
+    if !is_list_open(context, list) && list.role != Role::Listbox {
+        return look(Move::click(list.id));
+    }
+    let filter = scene.usable().find(|filter| {
+        filter.is_typed()
+            && !filter.read_only
+            && (scene.is_new(filter) || filter.focused && filter.line.abs_diff(list.line) < 2)
+    });
+    let has_filtered = context.turns.iter().any(|turn| matches!(turn.attempted, Move::Fill(..)));
+    if let Some(filter) = filter.filter(|_| !has_filtered) {
+        return look(Move::Fill(filter.id, value.text.clone()));
+    }
+    let panes = scene.seen.containers.iter().filter(|pane| pane.kind == ContainerKind::Menu);
+    if let Some(pane) = panes
+        .into_iter()
+        .find(|pane| pane.scroll.is_some_and(|scroll| scroll.top + 1.0 < scroll.max))
+        .filter(|_| context.turns.len() < 40)
+    {
+        return look(Move::Scroll(Some(pane.handle), Direction::Down));
+    }
+    context.wait().ok_or_else(|| no_option(context, list, value))
+}
+
+/// The step names no list, and the value is not in view: each closed list is opened in turn.
+fn any_list(context: &Context, assignment: &Assignment, value: &Wording) -> Option<Outcome> {
+    let is_closed = |list: &&Control| {
+        list.role == Role::Combobox
+            && list.options.is_empty()
+            && list.input_type.as_deref() != Some("select")
+    };
+    let lists: Vec<_> =
+        context.scene.usable().filter(is_closed).filter(|_| !has_head(&assignment.field)).collect();
+    match lists[..] {
+        [only] => Some(give(context, assignment, value, only)),
+        _ => lists
+            .into_iter()
+            .find(|list| !context.has_used(list))
+            .map(|list| click(Skill::LookAround, list)),
+    }
+}
+
+fn after_typing(
+    context: &Context,
+    assignment: &Assignment,
+    value: &Wording,
+    typed: &Control,
+) -> Outcome {
+    let scene = context.scene;
+    if assignment.twice && context.count(Skill::FillForm) == 1 {
+        let later = scene.usable().skip_while(|control| control.id != typed.id).skip(1);
+        let again = later
+            .filter(|control| control.is_typed())
+            .find(|control| control.input_type == typed.input_type);
+        return again
+            .map(|again| Next::Make(Skill::FillForm, Move::Fill(again.id, value.text.clone())))
+            .ok_or_else(|| Halt::absent(&Phrase::plain("confirm"), Purpose::Field));
+    }
+    let suggests = typed.role == Role::Combobox || typed.has_popup;
+    let must_pick = assignment.manner == Manner::Choose;
+    // A next step that picks for itself must find the list still open.
+    let next_picks = context.following().iter().any(|intent| match intent {
+        crate::language::intent::Intent::Set(next) => {
+            next.manner == Manner::Choose
+                && next.value.as_ref().is_some_and(|next| {
+                    next.phrase.position.is_some()
+                        || value.phrase.terms().iter().any(|term| {
+                            next.phrase
+                                .terms()
+                                .iter()
+                                .any(|other| other.base.starts_with(&term.base))
+                        })
+                })
+        }
+        crate::language::intent::Intent::Press { target, .. } => {
+            scene.find(target, Purpose::Press).is_ok_and(|found| found.control.role == Role::Option)
+        }
+        _ => false,
+    });
+    if value.phrase.is_empty()
+        || next_picks
+        || typed.is_search() && !must_pick && assignment.manner == Manner::Type
+    {
+        return Ok(Next::Done);
+    }
+    let is_suggestion = |control: &Control| {
+        let is_listed = control.role == Role::Option
+            || must_pick
+            || scene.within(control.container, ContainerKind::Menu).is_some();
+        control.is_pressable()
+            && is_listed
+            && (scene.is_new(control) || suggests && control.role == Role::Option)
+    };
+    match scene.find_where(&value.phrase, Purpose::Choice, is_suggestion) {
+        Ok(found)
+            if must_pick
+                || found.precision > 0.99
+                || suggests && assignment.manner == Manner::Either =>
+        {
+            click(Skill::Choose, found.control)
+        }
+        Err(tie @ Halt::Fault(_))
+            if must_pick || suggests && assignment.manner == Manner::Either =>
+        {
+            Err(tie)
+        }
+        Err(_) if must_pick && suggests && typed.options.is_empty() => {
+            context.wait().ok_or_else(|| no_option(context, typed, value))
+        }
+        Err(_) if suggests || must_pick => Ok(context.wait_if_busy().unwrap_or(Next::Done)),
+        _ => Ok(Next::Done),
+    }
+}
+
+/// The input that is named like `field`.
+pub fn input_for(context: &Context, field: &Control) -> Option<Wording> {
+    let values = context.situation.values;
+    let clues = [&field.name, &field.caption, &field.description, &field.hints];
+    let name = clues
+        .into_iter()
+        .map(|clue| content(clue))
+        .filter(|words| !words.is_empty())
+        .find_map(|words| value_named(values, &words))?;
+    (!matches!(values.get(name), Some(Value::File(_)))).then(|| Wording::named(name, values))
+}
+
+pub fn no_input(field: &Control) -> Halt {
+    let name =
+        content(field.label()).iter().map(|term| term.base.as_str()).collect::<Vec<_>>().join("_");
+    Fault::new(FaultKind::MissingInput, format!("there is no value for {field}"))
+        .with_help(format!("give it in the step, or add `{name}` under `inputs`"))
+        .into()
+}
+
+fn no_option(context: &Context, list: &Control, value: &Wording) -> Halt {
+    let drawn =
+        context.scene.usable().filter(|control| control.role == Role::Option).map(Control::label);
+    let mut labels: Vec<_> =
+        list.options.iter().map(|option| option.label.as_str()).chain(drawn).collect();
+    labels.sort_by(|a, b| {
+        strsim::jaro(b, &value.phrase.text).total_cmp(&strsim::jaro(a, &value.phrase.text))
+    });
+    let mut fault = Fault::new(
+        FaultKind::NoSuchControl,
+        format!("{list} has no option {:?}", value.phrase.text),
+    );
+    let near = |label: &&str| NearMiss {
+        control: format!("option {label:?}"),
+        why_not: "it is another value".to_owned(),
+    };
+    fault.nearest = labels.iter().take(4).map(near).collect();
+    fault.into()
+}

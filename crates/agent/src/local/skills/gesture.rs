@@ -1,0 +1,201 @@
+//! Steps that name one gesture, and mean no more than it.
+
+use surefoot_domain::action::{ClickKind, Direction};
+use surefoot_domain::observation::{ContainerKind, ControlId, Role};
+use surefoot_domain::report::{Fault, FaultKind};
+use surefoot_domain::values::Value;
+
+use super::drag::part_named;
+use crate::language::lexicon::Kind;
+use crate::language::name_terms;
+use crate::language::phrase::{Part, Phrase, Position};
+use crate::language::terms::content;
+use crate::local::controls::ControlExt;
+use crate::local::ground::at;
+use crate::local::next::{Context, Halt, Next, OrElse, Outcome};
+use crate::local::scene::Scene;
+use crate::local::score::Purpose;
+use crate::plan::{Move, Skill};
+
+const MOST_SCROLLS: usize = 100;
+
+pub fn once(context: &Context, planned: Move) -> Outcome {
+    Ok(if context.made().count() >= context.item().times() {
+        Next::Done
+    } else {
+        Next::Make(Skill::Gesture, planned)
+    })
+}
+
+pub fn press(context: &Context, target: &Phrase, kind: ClickKind) -> Outcome {
+    if context.made().count() >= context.item().times() {
+        return Ok(Next::Done);
+    }
+    // "Twice" means the same control, though its label may count the presses.
+    let again = context
+        .made()
+        .next_back()
+        .and_then(|turn| context.scene.seen.control(turn.attempted.target()?));
+    let target = again.map_or_else(|| target_of(context, target), |again| Ok(again.id))?;
+    Ok(Next::Make(Skill::Press, Move::Click(target, kind)))
+}
+
+pub fn point(context: &Context, target: &Phrase, gesture: fn(ControlId) -> Move) -> Outcome {
+    if context.made().next().is_some() {
+        return Ok(Next::Done);
+    }
+    Ok(Next::Make(Skill::Gesture, gesture(target_of(context, target)?)))
+}
+
+/// A control or, since a page may listen anywhere, a line of text that is just what the step says.
+pub fn target_of(context: &Context, target: &Phrase) -> Result<ControlId, Halt> {
+    let scene = context.scene;
+    let entry = || entry_at(scene, target).map(|entry| entry.id).ok_or_else(Halt::inapplicable);
+    let written = || line_named(scene, target).map(|line| scene.seen.texts[line].handle);
+    scene.find(target, Purpose::Press).map(|found| found.control.id).or_try(entry).or_try(written)
+}
+
+/// "The first result".
+pub fn entry_at<'a>(
+    scene: &Scene<'a>,
+    target: &Phrase,
+) -> Option<&'a surefoot_domain::observation::Control> {
+    let (position, _) = target.position.as_ref().filter(|_| {
+        target.names.is_empty() && target.words.iter().filter(|word| word.is_needed()).count() <= 1
+    })?;
+    at(&scene.entries(), *position).copied()
+}
+
+pub fn line_named(scene: &Scene, target: &Phrase) -> Result<usize, Halt> {
+    let said = target.terms();
+    let needed: Vec<_> = target
+        .words
+        .iter()
+        .filter(|word| word.is_needed() && (word.is_name || target.names.is_empty()))
+        .collect();
+    let is_behind_dialog = |line: usize| {
+        scene.seen.containers.iter().any(|layer| layer.modal)
+            && scene.within(scene.seen.texts[line].container, ContainerKind::Dialog).is_none()
+    };
+    let is_it = |line: &usize| {
+        let words = scene.line(*line);
+        !needed.is_empty()
+            && needed.iter().all(|word| word.term.found_in(words) > 0.9)
+            && words.iter().all(|term| term.found_in(&said) > 0.0)
+            && !is_behind_dialog(*line)
+    };
+    let lines: Vec<_> = (0..scene.seen.texts.len()).filter(is_it).collect();
+    match (&target.position, &lines[..]) {
+        (Some((position, _)), _) => at(&lines, *position).copied(),
+        (None, [_]) => at(&lines, Position::Last).copied(),
+        _ => None,
+    }
+    .ok_or_else(Halt::inapplicable)
+}
+
+pub fn key(context: &Context, keys: &str, target: &Phrase) -> Outcome {
+    if context.made().count() >= context.item().times() {
+        return Ok(Next::Done);
+    }
+    let scene = context.scene;
+    let target = if target.is_empty() {
+        // Reading a fill back may have taken the focus off the field that it was meant for.
+        let last = scene.history.last().and_then(|turn| turn.attempted.target());
+        scene.last_field.map(|field| field.id).filter(|field| Some(*field) == last)
+    } else {
+        Some(
+            scene
+                .find(target, Purpose::Field)
+                .or_try(|| scene.find(target, Purpose::Press))?
+                .control
+                .id,
+        )
+    };
+    Ok(Next::Make(Skill::Press, Move::Press(target, keys.to_owned())))
+}
+
+pub fn scroll(context: &Context, direction: Direction, to_end: bool, pane: &Phrase) -> Outcome {
+    let (scene, seen) = (context.scene, context.scene.seen);
+    let is_at_end = context
+        .made()
+        .next_back()
+        .and_then(|turn| turn.effect())
+        .is_some_and(|effect| !effect.scrolled);
+    if is_at_end
+        || context.made().count() >= if to_end { MOST_SCROLLS } else { context.item().times() }
+    {
+        return Ok(Next::Done);
+    }
+    let mut panes =
+        seen.containers.iter().filter(|part| part.scroll.is_some_and(|scroll| scroll.max > 0.0));
+    let pane = match part_named(scene, pane)
+        .and_then(|handle| seen.containers.iter().find(|part| part.handle == handle))
+    {
+        Some(named) => panes
+            .find(|part| part.first_line < named.end_line && named.first_line < part.end_line)
+            .map(|part| part.handle),
+        None if pane.role == Some(Kind::FieldWord) => {
+            Some(scene.find(pane, Purpose::Field)?.control.id)
+        }
+        None if seen.scroll.max > 0.0 => None,
+        None => panes.max_by_key(|part| part.end_line - part.first_line).map(|part| part.handle),
+    };
+    Ok(Next::Make(Skill::Gesture, Move::Scroll(pane, direction)))
+}
+
+pub fn upload(context: &Context, file: &Phrase, target: &Phrase) -> Outcome {
+    let scene = context.scene;
+    if context.made().next().is_some() {
+        return Ok(Next::Done);
+    }
+    let files = context.situation.values.iter().filter_map(|(name, value)| match value {
+        Value::File(path) => {
+            Some((name, [name_terms(name), content(&path.file_name()?.to_string_lossy())].concat()))
+        }
+        _ => None,
+    });
+    let mut files: Vec<_> = files
+        .map(|(name, words)| {
+            (file.terms().iter().map(|term| term.found_in(&words)).sum::<f32>(), name)
+        })
+        .collect();
+    files.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let name = match files[..] {
+        [(best, name), (next, _), ..] if best > next => name,
+        [(fit, name)] if fit > 0.0 || file.names.is_empty() => name,
+        _ => {
+            let fault = Fault::new(
+                FaultKind::MissingInput,
+                format!("no one declared file fits {:?}", file.text),
+            );
+            return Err(fault
+                .with_help("declare it under `files`, and use its name in the step")
+                .into());
+        }
+    };
+    let place = Phrase { text: target.text.clone(), ..Phrase::default() }
+        .with(target, Part::Head)
+        .with(file, Part::Gloss);
+    let chooser = |control: &surefoot_domain::observation::Control| control.role == Role::File;
+    let mut inputs = scene.usable().filter(|control| chooser(control));
+    let only = inputs
+        .next()
+        .filter(|_| inputs.next().is_none() && target.names.is_empty())
+        .ok_or_else(Halt::inapplicable);
+    let opens_chooser =
+        place.clone().with(&Phrase::plain("upload choose browse file"), Part::Gloss);
+    let found = scene
+        .find_where(&place, Purpose::Press, chooser)
+        .map(|found| found.control)
+        .or_try(|| only);
+    let found = found.or_try(|| {
+        scene
+            .find_where(&opens_chooser, Purpose::Press, |control| {
+                control.is_pressable()
+                    && !control.submits
+                    && control.destination(&scene.seen.url).is_none()
+            })
+            .map(|found| found.control)
+    })?;
+    Ok(Next::Make(Skill::FillForm, Move::Upload(found.id, name.to_owned())))
+}

@@ -1,0 +1,214 @@
+//! Getting a page, a record, a section or a tab into view.
+
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+
+use super::gesture::{entry_at, line_named};
+use crate::language::lexicon::Kind;
+use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::{Term, content};
+use crate::local::controls::ControlExt;
+use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::scene::Scene;
+use crate::local::score::Purpose;
+use crate::plan::{Evidence, Move, Skill};
+
+pub fn open(context: &Context, target: &Phrase) -> Outcome {
+    let scene = context.scene;
+    if context.made().next().is_some() {
+        return Ok(Next::Done);
+    }
+    let here = heading_of(scene, target);
+    let is_anew = context.item().again
+        || context.item().text.to_lowercase().replace('-', "").starts_with("reopen");
+    let arrived = |text: &str| {
+        if is_anew && context.turns.is_empty() {
+            Next::Make(Skill::Open, Move::Reload)
+        } else {
+            Next::Already(Evidence::Shown(text.to_owned()))
+        }
+    };
+    let way = match scene.find(target, Purpose::Open) {
+        Ok(found) if here.is_some() && found.precision < 0.99 => {
+            return Ok(arrived(here.unwrap_or_default()));
+        }
+        Ok(found) => found.control,
+        Err(_) if here.is_some() => return Ok(arrived(here.unwrap_or_default())),
+        Err(halt) => {
+            let entry = || {
+                entry_at(scene, target)
+                    .or_else(|| only_result(scene, target))
+                    .ok_or_else(Halt::inapplicable)
+            };
+            let row = || {
+                let line = line_named(scene, target).ok().map(|line| &scene.seen.texts[line]);
+                let in_row = line.filter(|line| {
+                    scene.records(line.container).next().is_some() && context.situation.has_waited
+                });
+                in_row
+                    .map(|line| Next::Make(Skill::Open, Move::click(line.handle)))
+                    .ok_or_else(Halt::inapplicable)
+            };
+            return Err(halt).or_try(|| click(Skill::Open, entry()?)).or_try(row);
+        }
+    };
+    let is_shown = way.expanded == Some(true) && way.destination(&scene.seen.url).is_none()
+        || way.selected && matches!(way.role, Role::Tab | Role::Button);
+    if is_shown {
+        return Ok(Next::Already(Evidence::State(way.id)));
+    }
+    click(Skill::Open, way)
+}
+
+/// The title or the main heading, if it is what `target` names.
+fn heading_of<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a str> {
+    let named: Vec<_> = target
+        .words
+        .iter()
+        .filter(|word| {
+            word.part == Part::Head
+                && (word.is_name || target.names.is_empty() && !word.term.is(Kind::Layout))
+        })
+        .collect();
+    let said = target.terms();
+    let is_it = |text: &str| {
+        text.split(['|', '·', '–', '—', ':']).flat_map(|part| part.split(" - ")).map(content).any(
+            |words| {
+                let is_said = |term: &Term| term.found_in(&said) > 0.0 || term.is(Kind::Generic);
+                !named.is_empty()
+                    && named.iter().all(|word| word.term.found_in(&words) > 0.0)
+                    && words.iter().all(is_said)
+            },
+        )
+    };
+    let in_dialog = |line: &usize| {
+        scene.within(scene.seen.texts[*line].container, ContainerKind::Dialog).is_some()
+    };
+    let headings = scene
+        .own_headings()
+        .take(1)
+        .chain(scene.own_headings().filter(in_dialog))
+        .map(|line| scene.seen.texts[line].text.as_str());
+    headings
+        .chain([scene.seen.title.as_str()])
+        .find(|text| is_it(text))
+        .filter(|_| target.position.is_none())
+}
+
+/// "The one that turns up", after a search with one result.
+fn only_result<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a Control> {
+    let has_searched = scene.history.last().is_some_and(|turn| turn.skill == Skill::Search);
+    match scene.entries()[..] {
+        [only] if has_searched && target.is_vague() => Some(only),
+        _ => None,
+    }
+}
+
+pub fn find(context: &Context, target: &Phrase) -> Outcome {
+    if target.is_vague() {
+        return Ok(context.wait_if_busy().unwrap_or(Next::Already(Evidence::Waited)));
+    }
+    shown(context.scene, target)
+        .map(|text| Next::Already(Evidence::Shown(text.to_owned())))
+        .ok_or_else(|| Halt::absent(target, Purpose::Open))
+}
+
+pub fn wait_for(context: &Context, target: &Phrase) -> Outcome {
+    find(context, target)
+        .or_try(|| context.wait().ok_or_else(Halt::inapplicable))
+        .map_err(|_| Halt::inapplicable())
+}
+
+/// A text on the page that has every word that `target` needs.
+fn shown<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a str> {
+    let needed: Vec<_> = target
+        .words
+        .iter()
+        .filter(|word| word.is_needed() && (word.is_name || target.names.is_empty()))
+        .collect();
+    let has_all = |words: &[Term]| {
+        needed.iter().all(|word| word.term.found_in(words) > if word.is_name { 0.9 } else { 0.0 })
+    };
+    let line = (0..scene.seen.texts.len())
+        .find(|line| has_all(scene.line(*line)))
+        .map(|line| scene.seen.texts[line].text.as_str());
+    line.or_else(|| {
+        scene
+            .seen
+            .controls
+            .iter()
+            .map(Control::label)
+            .chain([scene.seen.title.as_str()])
+            .find(|text| has_all(&content(text)))
+    })
+}
+
+/// A menu may open on hover or on a click; hovering is tried first, since it chooses nothing.
+pub fn unfold(context: &Context, menu: &Phrase) -> Outcome {
+    let next = context.rest.first().and_then(|intent| match intent {
+        crate::language::intent::Intent::Unfold(next)
+        | crate::language::intent::Intent::Press { target: next, .. } => Some(next),
+        _ => None,
+    });
+    let tries = context.made().count();
+    if tries >= 2
+        || tries == 1 && next.is_some_and(|next| context.scene.find(next, Purpose::Press).is_ok())
+    {
+        return Ok(Next::Done);
+    }
+    if tries == 1
+        && let Some(wait) = context.wait_if_busy()
+    {
+        return Ok(wait);
+    }
+    let opener = context.scene.find(menu, Purpose::Press)?.control.id;
+    Ok(Next::Make(
+        Skill::Gesture,
+        if tries == 0 { Move::Hover(opener) } else { Move::click(opener) },
+    ))
+}
+
+pub fn switch_tab(context: &Context, target: &Phrase) -> Outcome {
+    let tabs = &context.scene.seen.tabs;
+    if context.made().next().is_some() {
+        return Ok(Next::Done);
+    }
+    let says = |words: &[&str]| {
+        context.item().text.to_lowercase().split(' ').any(|word| words.contains(&word))
+    };
+    let named = tabs.iter().find(|tab| {
+        !target.is_vague()
+            && target.words.iter().all(|word| {
+                !word.is_needed()
+                    || word.term.found_in(&content(&format!("{} {}", tab.title, tab.url))) > 0.0
+            })
+    });
+    let placed = target
+        .position
+        .as_ref()
+        .and_then(|(position, _)| crate::local::ground::at(tabs, *position));
+    let described = || {
+        if says(&["back", "original", "previous", "main"]) {
+            tabs.first()
+        } else {
+            tabs.last().filter(|_| says(&["new", "other", "popup"]))
+        }
+    };
+    match named
+        .or(placed)
+        .or_else(described)
+        .filter(|_| tabs.len() > 1 || says(&["back", "original", "main"]))
+    {
+        Some(tab) => Ok(Next::Make(Skill::Open, Move::SwitchTab(tab.id))),
+        None => Err(Halt::inapplicable()),
+    }
+}
+
+pub fn close_tab(context: &Context) -> Outcome {
+    let tabs = &context.scene.seen.tabs;
+    if context.made().next().is_some() {
+        return Ok(Next::Done);
+    }
+    let active =
+        tabs.iter().find(|tab| tab.active && tabs.len() > 1).ok_or_else(Halt::inapplicable)?;
+    Ok(Next::Make(Skill::Gesture, Move::CloseTab(active.id)))
+}

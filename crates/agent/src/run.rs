@@ -1,0 +1,113 @@
+//! Carries steps out on one page, and keeps what the verdict needs to know of that.
+
+mod evidence;
+mod item;
+mod step;
+mod writes;
+
+use std::collections::HashSet;
+
+use surefoot_browser::{BrowserError, Page};
+use surefoot_checks::Checker;
+use surefoot_domain::action::ActionId;
+use surefoot_domain::event::Progress;
+use surefoot_domain::observation::Observation;
+use surefoot_domain::report::{ActionReport, Fault};
+use surefoot_domain::values::Values;
+
+pub use self::item::PENDING_LIMIT;
+pub use self::step::Stage;
+use crate::guard::Guard;
+use crate::language::Discourse;
+use crate::plan::{Planner, Turn};
+
+/// Why a step could not go on.
+pub enum Halt {
+    Fault(Fault),
+    /// Not the app's doing.
+    Browser(BrowserError),
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<BrowserError> for Halt {
+    fn from(error: BrowserError) -> Self {
+        Self::Browser(error)
+    }
+}
+
+pub struct Runner<'a> {
+    pub page: &'a Page,
+    pub checker: Checker,
+    pub values: Values,
+    pub observation: Observation,
+    guard: Guard,
+    planner: Box<dyn Planner>,
+    progress: &'a (dyn Fn(Progress) + Send + Sync),
+    month_first: bool,
+    history: Vec<Turn>,
+    /// For each turn, the clause that it served.
+    clauses: Vec<String>,
+    discourse: Discourse,
+    offered_urls: HashSet<String>,
+    items_begun: usize,
+    last_action: ActionId,
+    /// The actions that may still be taken.
+    pub budget: usize,
+    /// Of the step in hand.
+    actions: Vec<ActionReport>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        page: &'a Page,
+        guard: Guard,
+        checker: Checker,
+        values: Values,
+        planner: Box<dyn Planner>,
+        progress: &'a (dyn Fn(Progress) + Send + Sync),
+        month_first: bool,
+    ) -> Self {
+        Self {
+            page,
+            checker,
+            values,
+            observation: Observation::default(),
+            budget: guard.policy().max_steps,
+            guard,
+            planner,
+            progress,
+            month_first,
+            history: Vec::new(),
+            clauses: Vec::new(),
+            discourse: Discourse::default(),
+            offered_urls: HashSet::new(),
+            items_begun: 0,
+            last_action: ActionId::default(),
+            actions: Vec::new(),
+        }
+    }
+
+    pub async fn observe(&mut self) -> Result<(), BrowserError> {
+        let observation = self.page.observe().await?;
+        self.see(observation).await
+    }
+
+    pub async fn see(&mut self, observation: Observation) -> Result<(), BrowserError> {
+        let links = observation.controls.iter().filter_map(|control| control.href.as_ref());
+        for url in links.chain([&observation.url]) {
+            if !self.offered_urls.contains(url) {
+                self.offered_urls.insert(url.clone());
+            }
+        }
+        self.observation = observation;
+        if self.observation.dialog.is_none() {
+            self.checker.note(self.page, &self.values).await?;
+        }
+        Ok(())
+    }
+}
