@@ -1,0 +1,16 @@
+//! Whole journeys: a Scenario in plain language, a real Chromium, and a server whose log decides.
+
+mod choosing;
+mod controls;
+mod fields;
+mod frames;
+mod harness;
+mod hostile;
+mod limits;
+mod overlays;
+mod pages;
+mod sample;
+mod stages;
+mod verdicts;
+mod windows;
+mod writes;
