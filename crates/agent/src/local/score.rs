@@ -207,11 +207,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 _ => return None,
             },
             Purpose::Field if control.is_field() => {
-                if control.is_search() && !has(&self.terms, Kind::Search) {
-                    0.3
-                } else {
-                    0.9
-                }
+                if control.is_search() && !has(&self.terms, Kind::Search) { 0.3 } else { 0.9 }
             }
             Purpose::Field if control.has_popup && role == Button => 0.3,
             Purpose::Toggle if control.is_toggle() => 0.9,

@@ -63,7 +63,9 @@ fn two_rows_that_fit_block_and_are_both_named() {
 
 #[test]
 fn a_row_that_is_not_there_is_not_replaced_by_another() {
-    for step in ["Delete invoice 104", "Delete the Initech invoice", "Delete the paid Globex invoice"] {
+    for step in
+        ["Delete invoice 104", "Delete the Initech invoice", "Delete the paid Globex invoice"]
+    {
         let server = invoices();
         assert_eq!(blocked_by(&follow(&server, &[step])), Some(FaultKind::NoSuchControl));
         assert_eq!(server.writes(), NOTHING);
@@ -93,7 +95,9 @@ fn a_missing_password_blocks_the_sign_in() {
 
 #[test]
 fn of_two_links_alike_the_one_far_below_is_clicked() {
-    for step in ["Click the Contact us link at the bottom of the page", "Click the second Contact us link"] {
+    for step in
+        ["Click the Contact us link at the bottom of the page", "Click the second Contact us link"]
+    {
         let server = serve_page(
             r##"<a href="#" onclick="hit('top')">Contact us</a><div style="height: 3000px"></div>
             <a href="#" onclick="hit('bottom')">Contact us</a>"##,
@@ -105,7 +109,8 @@ fn of_two_links_alike_the_one_far_below_is_clicked() {
 
 #[test]
 fn an_opposite_is_never_taken_for_the_thing_asked() {
-    let server = serve_page("<h1>Newsletter</h1><button onclick=hit('subscribe')>Subscribe</button>");
+    let server =
+        serve_page("<h1>Newsletter</h1><button onclick=hit('subscribe')>Subscribe</button>");
     follow(&server, &["Unsubscribe from the newsletter"]);
     assert_eq!(server.writes(), NOTHING);
 }

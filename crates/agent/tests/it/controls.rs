@@ -36,7 +36,14 @@ fn icons_are_known_by_title_drawing_class_image_and_glyph() {
         <button onclick="hit('refresh')"><img src="/icons/reload.png"></button>
         <button onclick="hit('close')">×</button>"##,
     );
-    let steps = ["Print it", "Share it", "Open the settings", "Edit it", "Click the refresh icon", "Close it"];
+    let steps = [
+        "Print it",
+        "Share it",
+        "Open the settings",
+        "Edit it",
+        "Click the refresh icon",
+        "Close it",
+    ];
     finish(&server, &steps);
     assert_eq!(sent(&server), ["print", "share", "settings", "edit", "refresh", "close"]);
 }
@@ -97,7 +104,11 @@ fn a_double_click_is_one_gesture() {
 
 #[test]
 fn a_hover_menu_is_used_whether_or_not_the_step_says_to_hover() {
-    for step in ["Hover over Account and click Invoices", "Go to Invoices in the Account menu", "Open the invoices"] {
+    for step in [
+        "Hover over Account and click Invoices",
+        "Go to Invoices in the Account menu",
+        "Open the invoices",
+    ] {
         let server = serve_page(
             r##"<style>li:not(:hover) > ul { display: none }</style><nav><ul>
             <li><span>Products</span><ul><li><a href="#tools" onclick="hit('tools')">Tools</a></ul>
@@ -119,7 +130,10 @@ fn native_and_scripted_sliders_are_set() {
         <script>const steps = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
         heat.onkeydown = ({ key }) => heat.ariaValueNow = Number(heat.ariaValueNow) + (steps[key] ?? 0)</script>"#,
     );
-    finish(&server, &["Slide the volume to 65", "Turn the temperature up to 22", "Apply the changes"]);
+    finish(
+        &server,
+        &["Slide the volume to 65", "Turn the temperature up to 22", "Apply the changes"],
+    );
     assert_eq!(sent(&server), ["apply: 65,22"]);
 }
 

@@ -218,5 +218,8 @@ fn a_one_time_code_fills_six_boxes_that_submit_themselves() {
     let seed = totp_rs::Secret::try_from_base32(TOTP_SEED).unwrap();
     let totp = totp_rs::Builder::new().with_secret(seed).build_noncompliant();
     let sent = sent(&server);
-    assert!((began..=now()).any(|at| sent == [format!("verify: {}", totp.generate(at))]), "{sent:?}");
+    assert!(
+        (began..=now()).any(|at| sent == [format!("verify: {}", totp.generate(at))]),
+        "{sent:?}"
+    );
 }

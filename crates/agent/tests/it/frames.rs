@@ -35,7 +35,10 @@ fn a_button_three_frames_deep_across_sites_is_pressed() {
         .page("/", &framing("localhost", "/outer"))
         .page("/outer", &framing("127.0.0.1", "/middle"))
         .page("/middle", &framing("127.0.0.1", "/inner"))
-        .page("/inner", r#"<button onclick="hit('approve'); this.after('Approved')">Approve</button>"#);
+        .page(
+            "/inner",
+            r#"<button onclick="hit('approve'); this.after('Approved')">Approve</button>"#,
+        );
     let server = serve(site);
     let report = play(&server, "steps: [Approve the request]\noutcomes: [text: Approved]");
     assert_eq!(report.status, Status::Passed);
@@ -80,7 +83,8 @@ fn small_buttons_in_a_scrolled_frame_are_hit_at_any_pixel_ratio() {
     let seats = "<div style='height: 500px'></div><div id=grid style='display: grid; grid-template-columns: repeat(8, 20px)'></div>
         <script>for (const row of 'ABCDEF') for (let seat = 1; seat <= 8; seat++)
           grid.innerHTML += `<button aria-label='Seat ${row}${seat}' onclick=hit('${row}${seat}') style='height: 20px'></button>`</script>";
-    let page = "<div style='height: 1500px'></div><iframe id=frame style='margin-left: 133px'></iframe>
+    let page =
+        "<div style='height: 1500px'></div><iframe id=frame style='margin-left: 133px'></iframe>
         <script>frame.src = `http://localhost:${location.port}/seats`</script>";
     for ratio in [1.0, 1.5, 2.0] {
         let server = serve(Site::new().page("/", page).page("/seats", seats));

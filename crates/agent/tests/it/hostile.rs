@@ -138,7 +138,8 @@ fn words_that_the_scenario_does_not_hold_are_never_typed() {
         let field = situation.observation.controls[0].id;
         Proposal::single(Skill::FillForm, Move::Fill(field, Text::Words("made up".into())))
     });
-    let report = play_with(planner, &server, "steps: [Write hello as the note]\noutcomes: [url: /]");
+    let report =
+        play_with(planner, &server, "steps: [Write hello as the note]\noutcomes: [url: /]");
     assert_eq!(report.status, Status::Blocked);
     assert_eq!(server.writes(), NOTHING);
 }
@@ -149,7 +150,8 @@ fn random_planner(seed: u64) -> impl Planner {
         let Some(control) = random.choice(&situation.observation.controls) else {
             return Proposal::single(Skill::Open, Move::Forward);
         };
-        let skill = [Skill::Act, Skill::Submit, Skill::FillForm, Skill::LookAround][random.usize(..4)];
+        let skill =
+            [Skill::Act, Skill::Submit, Skill::FillForm, Skill::LookAround][random.usize(..4)];
         let chosen = match random.u8(..16) {
             0 => return Proposal::Done,
             1 => Move::Reload,

@@ -67,7 +67,10 @@ fn labels_and_values_in_any_script_arrive_intact() {
     ));
     let family = "👩\u{200d}👩\u{200d}👧";
     let note = format!(r#"Type "مرحبا abc {family}" into ملاحظات"#);
-    finish(&server, &["Enter 見本太郎 in お名前", r#"Set 주소 to "서울 123""#, &note, "Click 送信"]);
+    finish(
+        &server,
+        &["Enter 見本太郎 in お名前", r#"Set 주소 to "서울 123""#, &note, "Click 送信"],
+    );
     assert_eq!(sent(&server), [format!("send: 見本太郎|서울 123|مرحبا abc {family}")]);
 }
 
@@ -80,7 +83,12 @@ fn page_errors_are_attached_to_the_step_that_caused_them() {
     let report = finish(&server, &["Click Calm", "Click Chart"]);
     let problems: Vec<_> = actions(&report).map(|action| &action.effect.problems).collect();
     assert_eq!(problems[0], &[]);
-    for kind in [ProblemKind::ConsoleError, ProblemKind::UncaughtException, ProblemKind::FailedRequest] {
-        assert!(problems[1].iter().any(|problem| problem.kind == kind), "no {kind:?} in {problems:?}");
+    for kind in
+        [ProblemKind::ConsoleError, ProblemKind::UncaughtException, ProblemKind::FailedRequest]
+    {
+        assert!(
+            problems[1].iter().any(|problem| problem.kind == kind),
+            "no {kind:?} in {problems:?}"
+        );
     }
 }

@@ -45,7 +45,10 @@ fn an_environment_is_created() {
 
 #[test]
 fn an_environment_is_archived() {
-    assert_passes("archive-environment.yaml", &["POST /sign-in", "POST /api/environments/2/archive"]);
+    assert_passes(
+        "archive-environment.yaml",
+        &["POST /sign-in", "POST /api/environments/2/archive"],
+    );
 }
 
 #[test]

@@ -14,14 +14,16 @@ fn workbench() -> Server {
 }
 
 fn staged(server: &Server, [setup, step, outcome, teardown]: [&str; 4]) -> Status {
-    let yaml = format!("setup: [{setup}]\nsteps: [{step}]\noutcomes: [{outcome}]\nteardown: [{teardown}]");
+    let yaml =
+        format!("setup: [{setup}]\nsteps: [{step}]\noutcomes: [{outcome}]\nteardown: [{teardown}]");
     play(server, &yaml).status
 }
 
 #[test]
 fn setup_comes_first_and_teardown_last() {
     let server = workbench();
-    let status = staged(&server, ["Load the sample data", "Publish", "text: Published", "Wipe the data"]);
+    let status =
+        staged(&server, ["Load the sample data", "Publish", "text: Published", "Wipe the data"]);
     assert_eq!(status, Status::Passed);
     assert_eq!(sent(&server), ["seed", "publish", "wipe"]);
 }
@@ -29,7 +31,8 @@ fn setup_comes_first_and_teardown_last() {
 #[test]
 fn teardown_follows_a_failure() {
     let server = workbench();
-    let status = staged(&server, ["Load the sample data", "Publish", "text: Archived", "Wipe the data"]);
+    let status =
+        staged(&server, ["Load the sample data", "Publish", "text: Archived", "Wipe the data"]);
     assert_eq!(status, Status::Failed);
     assert_eq!(sent(&server), ["seed", "publish", "wipe"]);
 }
@@ -45,7 +48,8 @@ fn a_failed_setup_blocks_the_route_but_not_the_teardown() {
 #[test]
 fn what_the_setup_sent_is_no_evidence_for_the_route() {
     let outcome = "request: { path: /hit/seed }";
-    let status = staged(&workbench(), ["Load the sample data", "Publish", outcome, "Wipe the data"]);
+    let status =
+        staged(&workbench(), ["Load the sample data", "Publish", outcome, "Wipe the data"]);
     assert_eq!(status, Status::Failed);
 }
 
@@ -130,7 +134,8 @@ fn a_value_that_was_read_can_be_typed_and_checked() {
 #[test]
 fn a_goal_alone_is_broken_into_steps() {
     let server = workbench();
-    let report = play(&server, "goal: Load the sample data, then publish\noutcomes: [text: Published]");
+    let report =
+        play(&server, "goal: Load the sample data, then publish\noutcomes: [text: Published]");
     assert_eq!(report.status, Status::Passed);
     assert_eq!(sent(&server), ["seed", "publish"]);
 }

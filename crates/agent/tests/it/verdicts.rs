@@ -55,7 +55,8 @@ fn a_refusal_that_a_check_expects_passes() {
 
 #[test]
 fn a_write_that_fails_after_the_outcomes_hold_still_fails_the_run() {
-    let page = r#"<button onclick="fetch('/save', { method: 'PUT' }); this.after('Saved')">Save</button>"#;
+    let page =
+        r#"<button onclick="fetch('/save', { method: 'PUT' }); this.after('Saved')">Save</button>"#;
     let server = serve(Site::new().page("/", page).answer("/save", 503, Duration::from_secs(2)));
     let report = play(&server, "steps: [Save]\noutcomes: [text: Saved]");
     assert_eq!(report.status, Status::Failed);
@@ -91,7 +92,8 @@ fn text_left_in_a_field_is_not_text_on_the_page() {
 
 #[test]
 fn one_false_outcome_fails_the_run_and_the_rest_are_still_checked() {
-    let server = serve(Site::new().page("/", "<a href=/about>About</a>").page("/about", "Since 1990"));
+    let server =
+        serve(Site::new().page("/", "<a href=/about>About</a>").page("/about", "Since 1990"));
     let report = play(
         &server,
         "

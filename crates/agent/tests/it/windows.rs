@@ -10,7 +10,8 @@ use crate::harness::{NOTHING, actions, finish, follow, play, sent, serve, serve_
 fn a_new_tab_is_opened_once_followed_and_left() {
     let order = "<title>Order</title><a href=/receipt target=_blank>View receipt</a>
         <button onclick=hit('reorder')>Reorder</button>";
-    let server = serve(Site::new().page("/", order).page("/receipt", "<title>Receipt</title>Paid in full"));
+    let server =
+        serve(Site::new().page("/", order).page("/receipt", "<title>Receipt</title>Paid in full"));
     let report = play(
         &server,
         "
@@ -69,8 +70,10 @@ fn a_confirm_is_accepted_when_the_step_says_so() {
 
 #[test]
 fn a_cancelled_confirm_leaves_the_record() {
-    let wordings: [&[&str]; 2] =
-        [&["Click Delete, but cancel when asked"], &["Delete the plan", "Dismiss the confirmation"]];
+    let wordings: [&[&str]; 2] = [
+        &["Click Delete, but cancel when asked"],
+        &["Delete the plan", "Dismiss the confirmation"],
+    ];
     for steps in wordings {
         let server = record_with_dialogs();
         let report = finish(&server, steps);

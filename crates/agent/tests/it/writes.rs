@@ -58,7 +58,10 @@ fn a_later_step_may_save_again() {
         r#"<form onsubmit="hit('save', motto.value); return false">
         <label>Motto <input id=motto></label><button>Save</button></form>"#,
     );
-    finish(&server, &["Set the motto to Onward and save", "Change the motto to Upward and save again"]);
+    finish(
+        &server,
+        &["Set the motto to Onward and save", "Change the motto to Upward and save again"],
+    );
     assert_eq!(sent(&server), ["save: Onward", "save: Upward"]);
 }
 
