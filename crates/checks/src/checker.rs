@@ -172,7 +172,7 @@ pub fn not_checked(check: &Check) -> CheckReport {
         name: check.name.clone().unwrap_or_else(|| expected.clone()),
         passed: false,
         expected,
-        observed: "not checked".to_owned(),
+        observed: CheckReport::NOT_CHECKED.to_owned(),
         location: check.location.clone(),
     }
 }

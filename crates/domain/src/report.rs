@@ -74,6 +74,8 @@ pub struct ScenarioReport {
     pub teardown: Vec<StepReport>,
     pub outcomes: Vec<CheckReport>,
     pub warnings: Vec<String>,
+    /// The picture of its last page, as a file name in the folder of the HTML report.
+    pub screenshot: Option<String>,
 }
 
 impl ScenarioReport {
@@ -96,6 +98,7 @@ impl ScenarioReport {
             teardown: Vec::new(),
             outcomes: Vec::new(),
             warnings: Vec::new(),
+            screenshot: None,
         }
     }
 }
@@ -213,4 +216,13 @@ pub struct CheckReport {
     pub expected: String,
     pub observed: String,
     pub location: Location,
+}
+
+impl CheckReport {
+    /// What is `observed` for a check that the attempt never got as far as.
+    pub const NOT_CHECKED: &str = "not checked";
+
+    pub fn was_checked(&self) -> bool {
+        self.observed != Self::NOT_CHECKED
+    }
 }

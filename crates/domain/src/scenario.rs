@@ -32,6 +32,7 @@ pub struct Scenario {
     pub location: Location,
     /// Absolute, or relative to the base URL. May hold `${name}`.
     pub start: String,
+    pub start_location: Location,
     /// The route when there are no `steps`; otherwise a description.
     pub goal: Option<Step>,
     pub setup: Vec<Step>,

@@ -75,14 +75,14 @@ impl Job {
     }
 
     fn locate(&self, start: &str) -> Result<Url, Diagnostic> {
-        let at = &self.scenario.location;
+        let at = &self.scenario.start_location;
         let url = match Url::options()
             .base_url(self.base_url.as_ref().map(|base| as_folder(base, start)).as_ref())
             .parse(start)
         {
             Err(url::ParseError::RelativeUrlWithoutBase) => {
-                let cause = format!("the start {start:?} is relative, and there is no base URL");
-                let fix = "pass --base-url, set `base_url` in surefoot.toml, or give a whole address that starts with http:// or https://";
+                let cause = "the start is a relative address, and there is no base URL";
+                let fix = "pass --base-url, set `base_url` in surefoot.toml, or begin it with http:// or https://";
                 return Err(mistake(at, cause, fix));
             }
             parsed => parsed.ok().and_then(|url| web_address(url.as_str())),

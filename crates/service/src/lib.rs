@@ -9,6 +9,8 @@ pub mod goal;
 mod home;
 pub mod init;
 pub mod job;
+pub mod lint;
+pub mod run;
 pub mod settings;
 
 pub use error::ServiceError;

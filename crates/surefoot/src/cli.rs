@@ -57,7 +57,8 @@ impl Global {
 pub fn explain(error: &clap::Error) -> ExitCode {
     if error.use_stderr() && mentions_json() {
         let message = error.render().to_string();
-        let message = message.trim_start_matches("error: ").trim_end().to_owned();
+        let first_paragraph = message.split("\n\n").next().unwrap_or_default();
+        let message = first_paragraph.trim_start_matches("error: ").to_owned();
         return Failure::Usage(message).report(Output::new(true));
     }
     error.print().ok();

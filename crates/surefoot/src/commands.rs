@@ -1,8 +1,12 @@
 //! The subcommands, one file each.
 
 mod completions;
+mod demo;
 mod doctor;
+mod goal;
 mod init;
+mod lint;
+mod run;
 
 use std::process::ExitCode;
 
@@ -17,6 +21,14 @@ pub type Ending = Result<ExitCode, Failure>;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Run Scenario files or folders, each Scenario in a fresh browser context
+    Run(run::Run),
+    /// Carry out one goal, given in plain language
+    Do(goal::Do),
+    /// Check Scenario files without running them
+    Lint(lint::Lint),
+    /// Run Scenarios on the bundled sample app, one of them against a planted bug
+    Demo(demo::Demo),
     /// Write a surefoot.toml and a first Scenario
     Init(init::Init),
     /// Check the settings, the home folder and the browser
@@ -28,6 +40,10 @@ pub enum Command {
 impl Command {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         match self {
+            Self::Run(command) => command.execute(global, output).await,
+            Self::Do(command) => command.execute(global, output).await,
+            Self::Lint(command) => command.execute(output),
+            Self::Demo(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),
             Self::Doctor(command) => command.execute(global, output).await,
             Self::Completions(command) => Ok(command.execute(output)),

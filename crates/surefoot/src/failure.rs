@@ -15,10 +15,16 @@ pub enum Failure {
     /// Arguments that make no sense.
     #[error("{0}")]
     Usage(String),
+    /// Something on this machine is at fault.
+    #[error("could not {attempted}: {source}")]
+    Machine { attempted: &'static str, source: std::io::Error },
+    #[error("interrupted again, so the teardown was given up")]
+    Interrupted,
 }
 
 impl Failure {
     pub const USAGE: u8 = 2;
+    pub const CTRL_C: u8 = 130;
 
     /// Explains it on stderr and, with `--json`, as the one document on stdout.
     pub fn report(&self, output: Output) -> ExitCode {
@@ -37,13 +43,18 @@ impl Failure {
             "status": if self.is_usage() { "invalid" } else { Status::Error.as_str() },
             "error": { "message": self.to_string(), "diagnostics": diagnostics },
         }));
-        ExitCode::from(if self.is_usage() { Self::USAGE } else { Status::Error.exit_code() })
+        ExitCode::from(match self {
+            Self::Interrupted => Self::CTRL_C,
+            _ if self.is_usage() => Self::USAGE,
+            _ => Status::Error.exit_code(),
+        })
     }
 
     fn is_usage(&self) -> bool {
         match self {
             Self::Service(error) => error.is_usage(),
             Self::Usage(_) => true,
+            Self::Machine { .. } | Self::Interrupted => false,
         }
     }
 }

@@ -4,6 +4,8 @@ mod cli;
 mod commands;
 mod failure;
 mod output;
+mod reporters;
+mod watch;
 
 use std::process::ExitCode;
 

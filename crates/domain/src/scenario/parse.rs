@@ -184,7 +184,10 @@ impl Reader<'_> {
                 self.scenario.name = entry.text()?.trim().to_owned();
                 self.scenario.location = entry.place.location();
             }
-            "start" => self.scenario.start = self.start(entry)?,
+            "start" => {
+                self.scenario.start = self.start(entry)?;
+                self.scenario.start_location = entry.place.location();
+            }
             _ if entry.value.is_null() => {}
             "login" => self.scenario.login = Some(entry.text()?),
             "policy" => self.scenario.policy = settings::policy(entry)?,

@@ -39,7 +39,8 @@ fn every_key_is_read() {
 #[test]
 fn a_written_scenario_reads_back_the_same() {
     let without_places = |text: &str| {
-        let places = regex::Regex::new(r#""location":\{.*?"source_line":"(\\.|[^"\\])*"\}"#);
+        let places =
+            regex::Regex::new(r#""(start_)?location":\{.*?"source_line":"(\\.|[^"\\])*"\}"#);
         places.unwrap().replace_all(&serde_json::to_string(&read(text)).unwrap(), "").into_owned()
     };
     assert_eq!(without_places(&meaning(&read(EVERY_KEY))), without_places(EVERY_KEY));

@@ -17,7 +17,7 @@ pub struct Message<'a> {
     pub tone: Tone,
     /// The word before the title, such as `error` or `blocked`.
     pub label: &'a str,
-    pub title: &'a str,
+    pub title: String,
     pub location: Option<&'a Location>,
     /// Each with its name, such as `expected` or `help`.
     pub notes: Vec<(&'a str, String)>,
@@ -30,7 +30,7 @@ impl Message<'_> {
             Tone::Warning => Level::WARNING,
         };
         let mut group =
-            Group::with_title(level.with_name(self.label).primary_title(inert(self.title)));
+            Group::with_title(level.with_name(self.label).primary_title(inert(&self.title)));
         if let Some(location) = self.location.filter(|location| !location.file.is_empty()) {
             group = point_at(group, location);
         }
@@ -40,13 +40,32 @@ impl Message<'_> {
     }
 }
 
+/// For a mistake that is in no file.
 pub fn error(cause: &str, fix: Option<&str>) -> String {
-    let notes = fix.map(|fix| ("help", fix.to_owned())).into_iter().collect();
-    Message { tone: Tone::Error, label: "error", title: cause, location: None, notes }.render()
+    let titled = |level: Level<'static>, text| {
+        Renderer::styled().render(&[Group::with_title(level.primary_title(inert(text)))])
+    };
+    let help = fix.map(|fix| format!("\n {}", titled(Level::HELP, fix)));
+    titled(Level::ERROR, cause) + &help.unwrap_or_default()
+}
+
+pub fn warning(title: &str) -> String {
+    Message {
+        tone: Tone::Warning,
+        label: "warning",
+        title: title.to_owned(),
+        location: None,
+        notes: Vec::new(),
+    }
+    .render()
 }
 
 pub fn invalid(diagnostic: &Diagnostic) -> String {
     diagnose(Tone::Error, "error", diagnostic)
+}
+
+pub fn suspect(diagnostic: &Diagnostic) -> String {
+    diagnose(Tone::Warning, "warning", diagnostic)
 }
 
 fn diagnose(tone: Tone, label: &str, diagnostic: &Diagnostic) -> String {
@@ -54,7 +73,7 @@ fn diagnose(tone: Tone, label: &str, diagnostic: &Diagnostic) -> String {
     Message {
         tone,
         label,
-        title: cause,
+        title: cause.to_owned(),
         location: Some(location),
         notes: vec![("help", fix.clone())],
     }

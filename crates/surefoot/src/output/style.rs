@@ -15,6 +15,19 @@ pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert_line(text))
 }
 
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds {
+        ..1000 => format!("{milliseconds} ms"),
+        1000..60_000 => format!("{}.{} s", milliseconds / 1000, milliseconds % 1000 / 100),
+        _ => format!("{} min {} s", milliseconds / 60_000, milliseconds % 60_000 / 1000),
+    }
+}
+
+/// Such as `1 file` or `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Spells out each character that a terminal would obey. Line breaks and tabs stay.
 pub fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -1,0 +1,154 @@
+//! A run: every Scenario is read and resolved first, and only then does a browser start.
+
+mod browsers;
+mod schedule;
+
+use std::collections::BTreeSet;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use surefoot_agent::{Attempt, LocalDecider};
+use surefoot_browser::{LaunchOptions, Page};
+use surefoot_domain::event::Progress;
+use surefoot_domain::report::ScenarioReport;
+use surefoot_domain::scenario::{Diagnostic, Invalid, Scenario};
+use surefoot_domain::values::Values;
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use crate::goal::Goal;
+use crate::job::Job;
+use crate::settings::process_variable;
+use crate::{ServiceError, Settings, files};
+
+const MAX_ATTEMPTS: usize = 100_000;
+
+/// Ready to [`execute`](Self::execute).
+#[derive(Debug)]
+pub struct Run {
+    jobs: Vec<Arc<Job>>,
+    repeat: NonZeroU32,
+    at_once: NonZeroUsize,
+    launch: LaunchOptions,
+    screenshots: Option<PathBuf>,
+}
+
+impl Run {
+    /// The Scenarios in these files and folders that have one of `tags`, or all when there is none.
+    pub fn of_files(
+        settings: &Settings,
+        paths: &[PathBuf],
+        tags: &[String],
+    ) -> Result<Self, ServiceError> {
+        let (mut scenarios, mut diagnostics) = (Vec::new(), Vec::new());
+        for path in files::find(paths)? {
+            match files::load(&path) {
+                Ok(parsed) => scenarios.push(parsed.scenario),
+                Err(invalid) => diagnostics.extend(invalid.diagnostics),
+            }
+        }
+        refuse(diagnostics)?;
+        Self::of_scenarios(settings, select(scenarios, tags)?)
+    }
+
+    pub fn of_goal(settings: &Settings, goal: &Goal) -> Result<Self, ServiceError> {
+        if goal.url.is_none() && settings.base_url.is_none() {
+            let fix = "pass --url, or set `base_url` in surefoot.toml";
+            return Err(ServiceError::usage("the goal has no page to start on", fix));
+        }
+        Self::of_scenarios(settings, vec![goal.to_scenario()?])
+    }
+
+    pub fn of_scenarios(
+        settings: &Settings,
+        scenarios: Vec<Scenario>,
+    ) -> Result<Self, ServiceError> {
+        let (mut jobs, mut diagnostics) = (Vec::new(), Vec::new());
+        for scenario in scenarios {
+            match Job::prepare(scenario, settings.base_url.as_ref(), &process_variable) {
+                Ok(job) => jobs.push(job),
+                Err(mistakes) => diagnostics.extend(mistakes),
+            }
+        }
+        // One missing base URL or variable is one mistake, however many Scenarios need it.
+        let mut causes = BTreeSet::new();
+        diagnostics.retain(|diagnostic| causes.insert(diagnostic.cause.clone()));
+        refuse(diagnostics)?;
+        Ok(Self::of_jobs(settings, jobs))
+    }
+
+    pub fn of_jobs(settings: &Settings, jobs: Vec<Job>) -> Self {
+        let jobs = jobs.into_iter().map(Arc::new).collect();
+        Self {
+            jobs,
+            repeat: NonZeroU32::MIN,
+            at_once: settings.jobs,
+            launch: settings.launch.clone(),
+            screenshots: None,
+        }
+    }
+
+    pub fn repeated(self, repeat: NonZeroU32) -> Result<Self, ServiceError> {
+        let run = Self { repeat, ..self };
+        if run.attempts() > MAX_ATTEMPTS {
+            let cause = format!(
+                "that makes {} attempts, and a run may have {MAX_ATTEMPTS}",
+                run.attempts()
+            );
+            return Err(ServiceError::usage(cause, "repeat less often"));
+        }
+        Ok(run)
+    }
+
+    /// Saves a picture of each attempt's last page in `folder`, with its secrets masked.
+    #[must_use]
+    pub fn with_screenshots(self, folder: Option<PathBuf>) -> Self {
+        Self { screenshots: folder, ..self }
+    }
+
+    pub fn attempts(&self) -> usize {
+        self.jobs.len().saturating_mul(self.repeat.get() as usize)
+    }
+}
+
+/// One attempt on a page that the caller owns. With no `start`, it begins on what the page shows.
+pub async fn attempt(
+    scenario: &Scenario,
+    values: Values,
+    start: Option<Url>,
+    page: &Page,
+    progress: &(dyn Fn(Progress) + Send + Sync),
+    cancel: CancellationToken,
+) -> ScenarioReport {
+    let planner = Box::new(LocalDecider::default());
+    Attempt { scenario, values, start, page, planner, progress, cancel }.run().await
+}
+
+fn refuse(mut diagnostics: Vec<Diagnostic>) -> Result<(), ServiceError> {
+    // A file that several Scenarios `use` would report its mistakes once for each.
+    let mut seen = BTreeSet::new();
+    diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
+    match diagnostics.len() {
+        0 => Ok(()),
+        1 => Err(diagnostics.remove(0).into()),
+        _ => Err(Invalid { diagnostics }.into()),
+    }
+}
+
+fn select(mut scenarios: Vec<Scenario>, tags: &[String]) -> Result<Vec<Scenario>, ServiceError> {
+    if tags.is_empty() {
+        return Ok(scenarios);
+    }
+    let known: BTreeSet<_> = scenarios.iter().flat_map(|scenario| scenario.tags.clone()).collect();
+    scenarios.retain(|scenario| scenario.tags.iter().any(|tag| tags.contains(tag)));
+    if !scenarios.is_empty() {
+        return Ok(scenarios);
+    }
+    let fix = if known.is_empty() {
+        "none of them has `tags`".to_owned()
+    } else {
+        format!("their tags are: {}", Vec::from_iter(known).join(", "))
+    };
+    Err(ServiceError::usage(format!("no Scenario has the tag {}", tags.join(" or ")), fix))
+}

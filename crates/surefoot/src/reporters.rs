@@ -1,0 +1,8 @@
+//! The readers of a run's events and of its report. None of them decides anything.
+
+mod explain;
+pub mod html;
+pub mod junit;
+mod live;
+pub mod terminal;
+mod wording;
