@@ -9,7 +9,7 @@ use surefoot_domain::report::{RunReport, ScenarioReport, Status, StepReport};
 use super::explain::explain;
 use super::wording::{Mood, attempt_name, evidence, status_word, step_remark, tally, writes};
 use crate::output::snippet::Tone;
-use crate::output::style::{counted, duration};
+use crate::output::style::{counted, duration, inert};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -25,7 +25,7 @@ pub fn render(run: &RunReport) -> io::Result<String> {
     attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.status));
     let finished = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let finished = finished.replace('T', " ").replace('Z', " UTC");
-    Page { run, attempts, finished }.render().map_err(io::Error::other)
+    Page { run, attempts, finished }.render().map(|page| inert(&page)).map_err(io::Error::other)
 }
 
 fn class(mood: Mood) -> &'static str {

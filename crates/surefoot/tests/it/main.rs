@@ -1,0 +1,11 @@
+//! The `surefoot` command and the Rust API as their users see them, with a real browser.
+
+mod api;
+mod commands;
+mod goal;
+#[cfg(target_os = "linux")]
+mod lifecycle;
+mod mistakes;
+mod project;
+mod reports;
+mod run;
