@@ -129,10 +129,11 @@ fn refuse(mut diagnostics: Vec<Diagnostic>) -> Result<(), ServiceError> {
     // A file that several Scenarios `use` would report its mistakes once for each.
     let mut seen = BTreeSet::new();
     diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
-    match diagnostics.len() {
-        0 => Ok(()),
-        1 => Err(diagnostics.remove(0).into()),
-        _ => Err(Invalid { diagnostics }.into()),
+    match diagnostics.first() {
+        None => Ok(()),
+        // A goal has no lines to point at.
+        Some(first) if first.location.file.is_empty() => Err(first.clone().into()),
+        Some(_) => Err(Invalid { diagnostics }.into()),
     }
 }
 

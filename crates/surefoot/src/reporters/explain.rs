@@ -23,7 +23,11 @@ pub fn explain(report: &ScenarioReport) -> Vec<Message<'_>> {
     }
     for outcome in report.outcomes.iter().filter(|outcome| outcome.was_checked() && !outcome.passed)
     {
-        let title = if outcome.name == outcome.expected { "an outcome does not hold".to_owned() } else { format!("the outcome {:?} does not hold", outcome.name) };
+        let title = if outcome.name == outcome.expected {
+            "an outcome does not hold".to_owned()
+        } else {
+            format!("the outcome {:?} does not hold", outcome.name)
+        };
         messages.push(verdict(Some(&outcome.location), title, comparison(outcome)));
     }
     match report.status {

@@ -54,7 +54,11 @@ async fn the_demo_catches_its_planted_bug_and_says_where_its_report_is() {
     assert_eq!(ran.each("status"), expected);
     assert!(ran.stderr.contains("Report: .surefoot/demo/index.html"), "{}", ran.stderr);
     assert!(project.read(".surefoot/demo/index.html").contains("attempt-1.jpg"));
-    assert!(std::fs::read(project.path(".surefoot/demo/attempt-1.jpg")).unwrap().starts_with(b"\xFF\xD8"));
+    assert!(
+        std::fs::read(project.path(".surefoot/demo/attempt-1.jpg"))
+            .unwrap()
+            .starts_with(b"\xFF\xD8")
+    );
 }
 
 #[tokio::test]

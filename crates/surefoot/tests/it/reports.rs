@@ -94,7 +94,9 @@ async fn text_from_a_page_or_a_file_stays_text_in_every_output() {
     }
     for markup in [project.read("j.xml"), project.read("index.html")] {
         assert!(
-            markup.contains("img src=x") && !markup.contains("<img src=x") && !markup.contains("]]>"),
+            markup.contains("img src=x")
+                && !markup.contains("<img src=x")
+                && !markup.contains("]]>"),
             "{markup}"
         );
     }
