@@ -153,6 +153,7 @@ impl Course<'_, '_> {
             self.first_request = page.requests().len();
         }
 
+        self.runner.checker.begin_route(page);
         let first_turn = self.runner.turns_made();
         self.run(Phase::Route, deadline).await?;
         let is_finished = first_fault(&self.report.steps).is_none();

@@ -2,6 +2,7 @@
 
 mod concealed;
 mod diff;
+mod ends;
 mod hints;
 mod part;
 mod read;

@@ -10,11 +10,23 @@ use crate::site::Site;
 
 pub(crate) async fn perform(page: &Page, after: &After, site: &Site) -> Result<(), Miss> {
     let before = crate::page::observe(page).await?;
+    page.bypass_cache(true).await?;
+    let replaced = replace(page, &before, after, site).await;
+    page.bypass_cache(false).await?;
+    replaced
+}
+
+async fn replace(
+    page: &Page,
+    before: &Observation,
+    after: &After,
+    site: &Site,
+) -> Result<(), Miss> {
     let mut shown = before.clone();
     let mut needs_reload = true;
     if let After::Open(path) = after {
         let url = site.address(path)?;
-        shown = go(page, &before, &Action::Navigate { url: url.to_string() }).await?;
+        shown = go(page, before, &Action::Navigate { url: url.to_string() }).await?;
         // Moving to a fragment keeps the document, and with it whatever was never saved.
         needs_reload = shown.document == before.document && url.fragment().is_some();
     }

@@ -120,7 +120,15 @@ impl Checker {
             }
             Ok(observed)
         };
-        self.patience.until_it_holds(page, &check.kind, look).await
+        let hold = || self.patience.until_it_holds(page, &check.kind, look);
+        let observed = hold().await?;
+        match check.kind {
+            CheckKind::NoText(_) | CheckKind::Count { equals: 0, .. } => {
+                soundness::holds_to_the_end(page, check.scope.as_ref(), hold).await?;
+            }
+            _ => {}
+        }
+        Ok(observed)
     }
 
     async fn look(&self, page: &Page, check: &Check, first_request: usize) -> Finding {

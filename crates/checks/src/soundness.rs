@@ -1,14 +1,17 @@
 //! What it takes before an absence means anything.
 
 use surefoot_browser::{Page, Reading};
-use surefoot_domain::check::Check;
+use surefoot_domain::check::{Check, Scope};
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 use surefoot_domain::text::comparable;
+use tokio::time::Instant;
 
-use crate::finding::Miss;
+use crate::finding::{Finding, Miss};
 use crate::nearest::quote;
+use crate::page::read;
 use crate::request::foresees;
 use crate::site::Site;
+use crate::wait::WHILE_BUSY;
 
 pub(crate) const INCOMPLETE: &str =
     "it could not be read to its end: a list shows only some of its rows, or a frame did not load";
@@ -20,6 +23,29 @@ pub(crate) fn read_to_the_end(reading: &Reading) -> Result<(), Miss> {
         return Err(Miss::Unsettled(format!("the page still says {}", quote(notice))));
     }
     if reading.complete { Ok(()) } else { Err(Miss::Differs(INCOMPLETE.to_owned())) }
+}
+
+/// Scrolls until the scope stops growing, and asks `hold` again each time.
+pub(crate) async fn holds_to_the_end<Held: Future<Output = Finding>>(
+    page: &Page,
+    scope: Option<&Scope>,
+    hold: impl Fn() -> Held,
+) -> Result<(), Miss> {
+    let size = || async { Ok::<_, Miss>(read(page, scope).await?.written.lines().count()) };
+    let mut before = size().await?;
+    let started = Instant::now();
+    while started.elapsed() < WHILE_BUSY {
+        if !page.visit_ends().await? {
+            return Ok(());
+        }
+        hold().await?;
+        let now = size().await?;
+        if now <= before {
+            return Ok(());
+        }
+        before = now;
+    }
+    Err(Miss::Final("the list still grew each time it was scrolled to its end".to_owned()))
 }
 
 /// A line such as "Loading orders…". The dots tell it from a heading such as "Loading dock".

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 use crate::finding::{Finding, Miss};
 
 /// While something that an action began is unfinished, or the page says that it is loading.
-const WHILE_BUSY: Duration = Duration::from_secs(20);
+pub(crate) const WHILE_BUSY: Duration = Duration::from_secs(20);
 /// While the page only changes or polls on its own, as one with a clock does for ever.
 const WHILE_ACTIVE: Duration = Duration::from_secs(10);
 /// After the last sign of life. A pushed message or a long timer gives no warning.

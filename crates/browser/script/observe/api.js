@@ -5,6 +5,8 @@ const observeApi = {
   concealed,
   read,
   isSelector,
+  scrollToEnds,
+  scrollBack,
   hasChanged,
   adoptRoots,
   adoptListeners,

@@ -49,7 +49,7 @@
  */
 
 const UNDRAWN = new Set("head script style template noscript datalist title desc defs symbol metadata".split(" "));
-const CHILDLESS = new Set("input select textarea img iframe frame video audio progress meter object".split(" "));
+const CHILDLESS = new Set("input select textarea img iframe frame video audio progress meter object canvas".split(" "));
 const CODE_EDITOR_CLASS = /(?:^|\s)(?:CodeMirror|monaco-editor|ace_editor)(?:\s|$)/;
 const MOST_LINES_IN_A_MESSAGE = 6;
 

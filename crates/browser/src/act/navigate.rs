@@ -19,6 +19,12 @@ const ANSWERED: [&str; 3] = [
 ];
 
 impl Page {
+    /// While on, the active tab asks the server for everything, whatever it has cached.
+    pub async fn bypass_cache(&self, on: bool) -> Result<(), BrowserError> {
+        let session = self.main_frame()?.session;
+        session.send("Network.setCacheDisabled", json!({ "cacheDisabled": on })).await.map(drop)
+    }
+
     pub(super) async fn navigate(&self, url: &str) -> Result<(), ActError> {
         let session = self.main_frame()?.session;
         let error = match session.send("Page.navigate", json!({ "url": url })).await {
