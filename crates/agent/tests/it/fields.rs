@@ -171,8 +171,12 @@ fn focus_thief(second: &str) -> Server {
 fn text_reaches_its_own_field_or_the_run_stops() {
     let server = focus_thief("Address <input");
     let report = follow(&server, &["Enter 7 Quay Lane as the address", "Save"]);
-    let expected: &[_] = if report.status == Status::Passed { &["save: 7 Quay Lane"] } else { &[] };
-    assert_eq!(sent(&server), expected);
+    if report.status == Status::Passed {
+        assert_eq!(sent(&server), ["save: 7 Quay Lane"]);
+    } else {
+        assert_eq!(blocked_by(&report), Some(FaultKind::Unusable));
+        assert_eq!(sent(&server), NOTHING);
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use surefoot_testkit::axum::response::Redirect;
 use surefoot_testkit::axum::routing::get;
 use surefoot_testkit::{Server, Site};
 
-use crate::harness::{NOTHING, blocked_by, follow, play, sent, serve, serve_page};
+use crate::harness::{NOTHING, blocked_by, finish, follow, play, sent, serve, serve_page};
 
 #[test]
 fn no_action_is_taken_past_the_budget() {
@@ -35,16 +35,30 @@ fn a_page_that_never_comes_ends_at_the_time_limit() {
     assert_eq!(blocked_by(&play(&server, yaml)), Some(FaultKind::Budget));
 }
 
-#[test]
-fn a_search_through_endless_pages_gives_up() {
-    let server = serve_page(
-        "<ul><li id=row></ul><a id=next>Next</a><script>
-        const page = Number(location.search.slice(1));
-        row.innerHTML = `Parcel ${page} <button onclick=hit('cancel')>Cancel</button>`;
+/// Two parcels a page, and always a next page.
+fn endless_parcels() -> Server {
+    serve_page(
+        "<h1>Parcels</h1><ul id=list></ul><nav aria-label=Pagination><a id=next>Next</a></nav>
+        <script>const page = Number(location.search.slice(1));
+        for (const id of [101 + 2 * page, 102 + 2 * page])
+          list.innerHTML += `<li>Parcel ${id} <button onclick=hit(${id})>Recall</button>`;
         next.href = `/?${page + 1}`</script>",
-    );
-    let report = follow(&server, &["Cancel the parcel for Saltby"]);
+    )
+}
+
+#[test]
+fn pages_are_turned_to_find_a_row() {
+    let server = endless_parcels();
+    finish(&server, &["Recall parcel 106"]);
+    assert_eq!(sent(&server), ["106"]);
+}
+
+#[test]
+fn turning_pages_ends_before_the_budget_does() {
+    let server = endless_parcels();
+    let report = follow(&server, &["Recall parcel 7"]);
     assert_eq!(blocked_by(&report), Some(FaultKind::NoSuchControl));
+    assert!(server.requests_to("/").len() > 1);
     assert_eq!(server.writes(), NOTHING);
 }
 

@@ -13,4 +13,5 @@ mod sample;
 mod stages;
 mod verdicts;
 mod windows;
+mod wording;
 mod writes;
