@@ -2,8 +2,8 @@
 
 const LONGEST_LOOSE_LABEL = 120;
 
-/** @type {WeakMap<Element, string[]>} For each table, during one observation. */
-let columnHeadings = new WeakMap();
+/** @type {Map<Element, string[]>} For each table, during one observation. */
+const columnHeadings = new Map();
 
 /** @param {Element} element */
 function columnHeadingOf(element) {

@@ -64,7 +64,7 @@ function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none") return "";
-  const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const parts = [...(content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [])];
   const strings = parts.slice(parts.lastIndexOf("/") + 1).filter((part) => part.startsWith('"'));
   const unescape = (/** @type {string} */ _, /** @type {string} */ code, /** @type {string} */ mark) =>
     mark ?? String.fromCodePoint(parseInt(code, 16));

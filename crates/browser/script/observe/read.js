@@ -60,11 +60,11 @@ class Reading extends Survey {
   }
 
   /** @type {Survey["addPiece"]} */
-  addPiece(text, style) {
+  addPiece = (text, style) => {
     const startsWord = !/[\p{L}\p{N}]$/u.test(this.pieces.at(-1) ?? "");
     this.pieces.push(text);
     this.shownPieces.push(style ? transformText(text, style.textTransform, startsWord) : text);
-  }
+  };
 
   shownLine() {
     return this.textFrom(this.lineStart, this.shownPieces);

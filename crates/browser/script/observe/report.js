@@ -35,7 +35,7 @@ function reportControls(survey, modal) {
   const forms = new Map(survey.containers.filter((box) => box.kind === "form").map((box) => [box.element, box.index]));
   const focused = focusedElement();
   const [left, top] = [scrollX, scrollY];
-  columnHeadings = new WeakMap();
+  columnHeadings.clear();
   /** @type {Record<string, unknown>[]} */
   const controls = [];
   survey.controls.forEach((found, index) => {

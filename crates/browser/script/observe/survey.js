@@ -263,13 +263,10 @@ class Survey {
     if (this.lineKind === "plain") this.lineKind = context.kind;
   }
 
-  /**
-   * @param {string} text
-   * @param {CSSStyleDeclaration} [_style]
-   */
-  addPiece(text, _style) {
+  /** @type {(text: string, style?: CSSStyleDeclaration) => void} */
+  addPiece = (text) => {
     this.pieces.push(text);
-  }
+  };
 
   /**
    * Inline elements that CSS sets apart, such as badges, are separate words.
