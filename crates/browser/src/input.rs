@@ -24,10 +24,10 @@ use surefoot_domain::effect::Mismatch;
 use surefoot_domain::observation::Observation;
 
 pub(crate) use self::choice::read_back;
-use self::obstacle::Stop;
+use self::obstacle::{Obstacle, Stop};
 use self::target::{Frame, Target};
 use crate::cdp::Session;
-use crate::{ActError, BrowserError, Page, frame};
+use crate::{ActError, BrowserError, Page, frame, observe};
 
 #[derive(Default)]
 pub(crate) struct InputState {
@@ -99,7 +99,10 @@ struct Hand<'a> {
 
 impl Hand<'_> {
     async fn perform(&self, action: &Action) -> Result<Performed, Stop> {
-        let find = |id| Target::find(self.page, id);
+        let find = |id| match observe::change_since(self.page, self.seen, id) {
+            Some(now) => Err(Obstacle::Changed { now }.into()),
+            None => Target::find(self.page, id),
+        };
         let mut performed = Performed::default();
         match action {
             Action::Click { target, kind } => {

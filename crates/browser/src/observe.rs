@@ -4,6 +4,7 @@ mod concealed;
 mod diff;
 mod ends;
 mod hints;
+mod identity;
 mod part;
 mod read;
 mod sight;
@@ -15,6 +16,8 @@ use serde_json::json;
 use surefoot_domain::observation::{ControlId, Observation};
 
 pub(crate) use self::diff::diff;
+use self::identity::Identities;
+pub(crate) use self::identity::change_since;
 use self::part::{Part, Walk};
 pub use self::read::{Count, ReadError, Reading};
 pub(crate) use self::sight::Sight;
@@ -49,7 +52,7 @@ impl Page {
             return Err(BrowserError::Gone);
         }
         let observation = part.into_observation(outline);
-        self.inner.sight.note_observed(surveyor.frames(), shown);
+        self.inner.sight.note_observed(surveyor.frames(), shown, Identities::of(&observation));
         Ok(observation)
     }
 
@@ -85,7 +88,8 @@ fn observe_frame<'a>(
         let redactor = surveyor.redactor();
         let mut part = Part::new(walk, &redactor);
         let mut children = Vec::new();
-        for slot in slots {
+        for mut slot in slots {
+            part::redact(&mut slot.caption, &redactor);
             let Some(child) = surveyor.frame(slot.id.as_deref()) else { continue };
             if let Some(inner) = unless_lost(observe_frame(surveyor, &child, shown)).await? {
                 children.push((slot, redactor.redact(&child.url), inner));

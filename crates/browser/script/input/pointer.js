@@ -9,7 +9,7 @@
  *   | { kind: "unsuitable", reason: string }} Obstacle
  */
 
-/** Thrown by a check, and turned into a reply by `refusing`. */
+/** Thrown by a check, and turned into a reply by `inputApi.step`. */
 class Obstructed extends Error {
   /** @param {Obstacle} obstacle */
   constructor(obstacle) {
@@ -178,7 +178,8 @@ function guardPointer(event) {
   if (event.type === "pointerdown") {
     // The first click of a double click may have drawn the target anew.
     const wasRedrawn = guard.press === "landed" && !target?.isConnected;
-    guard.swallowing = guard.press === "swallowed" || !(wasRedrawn || isOnTarget());
+    const wasRecycled = guard.press === "unseen" && target !== null && changeOfRow(target) !== null;
+    guard.swallowing = guard.press === "swallowed" || wasRecycled || !(wasRedrawn || isOnTarget());
     if (guard.press === "unseen") guard.press = guard.swallowing ? "swallowed" : "landed";
   }
   if (guard.swallowing) swallow(event);

@@ -25,6 +25,28 @@ function columnHeadingOf(element) {
 }
 
 /**
+ * @param {Box | undefined} inner
+ * @param {Box | undefined} outer
+ */
+function isWithin(inner, outer) {
+  return !outer || (inner !== undefined && outer.start <= inner.start && inner.end <= outer.end);
+}
+
+/**
+ * A drop-down or an editor that a script has built stands just after the native field that it hides.
+ * @param {Element} element
+ */
+function labelOfReplaced(element) {
+  for (const holder of lineage(element).slice(0, 8)) {
+    const field = holder.previousElementSibling;
+    if (!field?.matches("select, textarea")) continue;
+    const isReplaced = field.ariaHidden === "true" || !field.checkVisibility();
+    return isReplaced ? squeeze(labelsOf(field).map((label) => label.textContent).join(" ")) : "";
+  }
+  return "";
+}
+
+/**
  * The whole line before or after a control, if it is near and no other control lies between.
  * @param {Survey} survey
  * @param {number} index Of the control.
@@ -38,7 +60,8 @@ function neighbouringLine({ lines, controls }, index, direction) {
   const line = lines[at];
   if (!line) return "";
   const other = controls[index + direction];
-  if (other?.role && (direction < 0 ? other.at > line.at || other.line === at : other.at < line.at)) return "";
+  if (other?.role && (direction < 0 ? other.at > line.from : other.at < line.at)) return "";
+  if (!isWithin(found.box, line.box) || enclosing(found.box, ["row"]) !== enclosing(line.box, ["row"])) return "";
   const [own, theirs] = [found.element, line.element].map((element) => element.getBoundingClientRect());
   const isLevel = theirs.top < own.bottom && own.top < theirs.bottom;
   const isNear = isLevel || (direction < 0 && own.top >= theirs.top && own.top - theirs.bottom < 48);
@@ -51,7 +74,7 @@ function neighbouringLine({ lines, controls }, index, direction) {
  * @param {string} name
  */
 function captionOf(survey, index, name) {
-  const { element, role = "", text, before, after } = survey.controls[index];
+  const { element, role = "", text, before, after, box } = survey.controls[index];
   const isToggle = TOGGLE_ROLES.has(role);
   const isField = isToggle || FIELD_ROLES.has(role) || role === "file";
   if (text && (!isField || isToggle)) return text === name ? "" : text;
@@ -62,8 +85,9 @@ function captionOf(survey, index, name) {
   const isCustomList = role === "combobox" && !element.matches("select, input");
   if (name && !isCustomList && !standIns.includes(name)) return columnHeadingOf(element);
   const line = (/** @type {-1 | 1} */ direction) => neighbouringLine(survey, index, direction);
+  const row = box?.kind === "row" && box.endLine > box.firstLine ? survey.lines[box.firstLine].text : "";
   const caption = isToggle
-    ? after || before || columnHeadingOf(element) || line(1) || line(-1)
-    : before || columnHeadingOf(element) || line(-1) || after;
+    ? after || before || columnHeadingOf(element) || line(1) || line(-1) || row
+    : labelOfReplaced(element) || before || columnHeadingOf(element) || line(-1) || after;
   return caption === name || caption.length > LONGEST_LOOSE_LABEL ? "" : caption;
 }

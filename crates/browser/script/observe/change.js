@@ -63,14 +63,21 @@ function changeOf(id) {
   if (found && ((controlRoleOf(element) ?? "clickable") !== found.role || nameOf(element, found.role) !== found.name)) {
     return describeElement(element);
   }
-  const isWordsOnly = found ? found.role === "clickable" && found.text : false;
-  if (found && isWordsOnly && !CLOCK_TEXT.test(found.text)) {
-    const { pieces } = new Survey(element).run();
-    if (squeeze(pieces.join("")) !== found.text) return `"${squeeze(pieces.join(""))}"`;
+  if (found?.role === "clickable" && found.text && !CLOCK_TEXT.test(found.text)) {
+    const text = new Survey(element).run().textFrom(0);
+    if (text !== found.text) return `"${text}"`;
   }
-  const holder = found ?? observed.lines.find((line) => line.element === element);
-  const row = enclosing(holder?.box, ["row", "card"]);
-  if (!row || row.endLine === row.firstLine || (found && FIELD_ROLES.has(found.role ?? "") && hasFocus(element))) return null;
+  return changeOfRow(element);
+}
+
+/** @param {Element} element */
+function changeOfRow(element) {
+  if (!observed) return null;
+  const isIt = (/** @type {Found | Line} */ item) => item.element === element;
+  const row = enclosing((observed.controls.find(isIt) ?? observed.lines.find(isIt))?.box, ["row", "card"]);
+  if (!row || row.endLine === row.firstLine || (isTextControl(element) && hasFocus(element))) return null;
   const now = subjectOf(new Survey(row.element).run().lines);
-  return now.startsWith(subjectOf(observed.lines.slice(row.firstLine, row.endLine))) ? null : `in the row "${now}"`;
+  const was = subjectOf(observed.lines.slice(row.firstLine, row.endLine));
+  // A row may gain a line, such as an error, and still be the same.
+  return !was || `${now} `.startsWith(`${was} `) ? null : `in the row "${now}"`;
 }

@@ -71,10 +71,10 @@ function concealed(lease) {
       Object.assign(control, { id: idOf(element), caption: text === control.name ? "" : text, submits: ownershipOf(element)?.submits });
       const declared = lineage(element).flatMap((around) => [
         ...(pointing.get(around.getAttribute("id") ?? "") ?? []),
-        ...referencesOf(around, "aria-labelledby").filter((label) => shown.has(label)),
+        ...(ariaRoleOf(around) === "tabpanel" ? referencesOf(around, "aria-labelledby") : []).filter((tab) => shown.has(tab)),
       ]);
       neighbours ??= neighboursOf(survey, hidden);
-      const openers = [...new Set([...declared, ...neighbours])].slice(0, 4).map(idOf);
+      const openers = [...new Set(declared.length > 0 ? declared : neighbours)].slice(0, 4).map(idOf);
       found.push({ control, openers, holder: hidden.box && idOf(hidden.box.element) });
     }
   }

@@ -79,6 +79,7 @@ function iconHintsOf(element, isWordless) {
 function descriptionOf(element, name) {
   const own = ["placeholder", "aria-placeholder", "data-placeholder", "title", "aria-description"];
   const texts = [...own, ...TOOLTIP_ATTRIBUTES].map((attribute) => element.getAttribute(attribute) ?? "");
+  if (!name) texts.push(element.querySelector("[title]")?.getAttribute("title") ?? "");
   texts.push(referencedText(referencesOf(element, "aria-describedby"), element));
   return [...new Set(texts.map(squeeze))].filter((text) => text && text !== name).join(" ");
 }
@@ -172,7 +173,7 @@ function describeControl(element, role, shownText, isConcealed = false) {
   const attributes = element.getAttributeNames();
   const isField = tag === "input" || FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
   if (isField) addFieldState(element, role, control);
-  if (attributes.length > 0) addDeclaredState(element, role, control);
+  if (attributes.length > 0 || !name) addDeclaredState(element, role, control);
   if (tag === "a") control.href = destinationOf(element);
   if (tag === "summary") control.expanded = element.parentElement?.hasAttribute("open");
   if (element.matches(":disabled")) control.disabled = true;

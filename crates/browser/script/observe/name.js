@@ -144,7 +144,8 @@ function authoredName(element, naming) {
  */
 function labelledName(element, naming) {
   if (element !== naming.subject) return "";
-  return labelsOf(element).map((label) => partName(label, naming, true)).join(" ").trim();
+  const isRendered = (/** @type {Element} */ label) => naming.hiddenCounts || label.checkVisibility();
+  return labelsOf(element).filter(isRendered).map((label) => partName(label, naming, true)).join(" ").trim();
 }
 
 /** @param {HTMLInputElement} input */
@@ -160,9 +161,10 @@ function buttonText(input) {
  * @returns {string}
  */
 function contentName(element, naming) {
+  const { textTransform } = getComputedStyle(element);
   let text = generatedText(element, "::before");
   for (const child of drawnChildrenOf(element)) {
-    if (child instanceof Text) text += child.data;
+    if (child instanceof Text) text += transformText(child.data, textTransform, !/\S$/.test(text));
     else if (child instanceof Element && child !== naming.subject) text += partName(child, naming, false);
   }
   return text + generatedText(element, "::after");
@@ -186,15 +188,25 @@ function partName(element, naming, isSource) {
   const aria = ariaRoleOf(element);
   if (FIELD_ROLES.has(controlRoleOf(element, element.localName, aria) ?? "")) {
     const value = holdsSecret(element) ? "" : fieldText(element);
-    if (value || !isSource) return ` ${value} `;
+    if (value) return ` ${value} `;
   }
   const authored = aria === "presentation" || aria === "none" ? "" : authoredName(element, naming);
   if (authored) return ` ${authored} `;
   if (!isSource && !naming.referenced && NAMED_BY_AUTHOR_ONLY.has(aria)) return " ";
   const content = contentName(element, naming);
-  const title = content.trim() ? null : element.getAttribute("title");
+  const title = content.trim() || isGeneric(element, aria, isSource) ? null : element.getAttribute("title");
   if (title && element.getAttribute("alt") !== "") return ` ${title} `;
   return display === "inline" || display === "contents" ? content : ` ${content} `;
+}
+
+/**
+ * Such an element's title adds nothing to a name.
+ * @param {Element} element
+ * @param {string} aria
+ * @param {boolean} isSource
+ */
+function isGeneric(element, aria, isSource) {
+  return !isSource && !aria && ["span", "div", "i", "b"].includes(element.localName);
 }
 
 /** @param {Element} element */

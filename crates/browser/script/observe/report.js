@@ -102,6 +102,7 @@ function reportFrames({ frames, controls }, modal) {
     id: frameIds.get(box.element),
     container: box.index,
     control: controls.slice(0, box.firstControl).filter((found) => found.role).length,
+    caption: labelOfReplaced(box.element),
     inert: isShutOut(box.element, context, box.start, modal),
   }));
 }

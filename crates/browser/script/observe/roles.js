@@ -37,7 +37,7 @@ const INPUT_ROLES = lookupOf({
 const CONTAINER_ROLES = lookupOf({
   row: "row listitem",
   card: "article",
-  section: "region group radiogroup tabpanel complementary toolbar",
+  section: "region group radiogroup tabpanel complementary",
   form: "form search",
   dialog: "dialog alertdialog",
   menu: "menu menubar listbox tablist",
@@ -123,6 +123,8 @@ function containerKindOf(element, tag, aria) {
     const part = "article, aside, main, section, dialog, form, li, [role=dialog], [class*=card], [class*=modal]";
     if (!aria && !element.closest(part)) return "navigation";
   }
+  if (aria === "group" && !element.matches("[aria-label], [aria-labelledby], fieldset")) return undefined;
+  if (tag === "li" && CONTROL_ROLES.has(aria) && aria !== "treeitem") return undefined;
   const native = CONTAINER_TAGS.get(tag);
   return native === "frame" || native === "form" || !aria ? native : (CONTAINER_ROLES.get(aria) ?? native);
 }

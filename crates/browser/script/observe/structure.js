@@ -4,7 +4,7 @@ const TITLE_TAGS = new Set(["legend", "caption", "summary"]);
 const HEADER_CLASS = /head|title|toolbar/i;
 const ITEM_CLASS = /(?:(?:^|[\s_-])(?:item|card|tile|entry|result|record)|\w[_-]row)(?:\s|$)/i;
 const LAYER_CLASS = /modal|dialog|pop-?up|popover|overlay|consent|cookie|drawer|lightbox/i;
-const LAYOUT_TAGS = new Set("td th tbody thead tfoot body html main dd dt label a button".split(" "));
+const LAYOUT_TAGS = new Set("td th tbody thead tfoot body html main dd dt label button p".split(" "));
 const MOST_LINES_IN_A_ROW = 40;
 const LOWEST_RANK = 7;
 
@@ -63,7 +63,15 @@ function placeTitles(survey, box, children, display) {
     // A card or a dialog often keeps its heading and its content in an inner wrapper.
     const inner = children[0];
     const isWrapper = inner.firstLine === box.firstLine && (!inner.kind || inner.kind === "section" || inner.kind === "form");
-    if (isWrapper && !children.some((child) => child !== inner && child.heading)) box.heading = inner.heading;
+    const headed = children.filter((child) => child.heading);
+    if (headed.length !== 1) return;
+    if (isWrapper && headed[0] === inner) box.heading = inner.heading;
+    // The lone line of a basket: columns side by side, one of them with a heading.
+    const isStrip = !box.kind && children.length > 2 && box.endLine - box.firstLine <= 12 && isSideBySide(box, display);
+    if (isStrip && headed[0].kind === "section" && sizeOf(headed[0]) <= 5) {
+      box.heading = headed[0].heading;
+      survey.promote(box, "card");
+    }
     return;
   }
   const { title } = first;
@@ -83,6 +91,7 @@ function placeTitles(survey, box, children, display) {
     if (!box.kind || box.kind === "pane") survey.promote(box, "section");
   } else if (leads && (box.kind === "dialog" || box.kind === "card")) box.heading = title;
 
+  if (box.tag === "tr") return;
   children.forEach((child, index) => {
     if (!child.title || (isOwner && child === first)) return;
     let after = index + 1;
@@ -107,8 +116,15 @@ function isHeader(box, titled, display) {
   if (extra > 8 || box.kind) return false;
   const classes = box.element.getAttribute("class") ?? "";
   if (box.tag === "header" || box.tag === "hgroup" || HEADER_CLASS.test(classes)) return true;
-  const isBar = display === "flex" && getComputedStyle(box.element).flexDirection === "row";
-  return isBar && !ITEM_CLASS.test(classes) && !isAlike(box.element, box.element.nextElementSibling) && !isAlike(box.element, box.element.previousElementSibling);
+  return isSideBySide(box, display) && !ITEM_CLASS.test(classes) && !isAlike(box.element, box.element.nextElementSibling) && !isAlike(box.element, box.element.previousElementSibling);
+}
+
+/**
+ * @param {Box} box
+ * @param {string} display
+ */
+function isSideBySide(box, display) {
+  return display === "flex" && getComputedStyle(box.element).flexDirection === "row";
 }
 
 /** @param {Element | null} element */
@@ -204,6 +220,7 @@ function nestContainers(survey) {
   for (const box of survey.containers.sort((a, b) => a.start - b.start)) {
     while (open && open.end < box.start) open = open.parent;
     if (sizeOf(box) === 0 && box.kind === "row") continue;
+    if (open?.kind === "card" || open?.kind === "dialog") open.heading ??= box.heading;
     // Side by side within a row, they are its cells.
     if (box.inferred && (open?.kind === "row" || open?.kind === "card")) continue;
     const isInnerWrapper = box.kind === "section" && box.tag === "div" && box.heading && box.heading === open?.heading;

@@ -22,7 +22,7 @@
  * @property {Box} [parent] The container around it.
  *
  * @typedef {{ text: string, rank: number }} Title
- * @typedef {{ text: string, shown: string, kind: string, element: Element, at: number, box?: Box }} Line
+ * @typedef {{ text: string, shown: string, kind: string, element: Element, from: number, at: number, box?: Box }} Line
  *
  * @typedef {object} Found
  * @property {Element} element
@@ -65,6 +65,7 @@ class Survey {
   /** @type {ShadowRoot[]} */ roots = [];
   /** @type {string[]} Every run of text so far, and the breaks between them. */ pieces = [];
   clock = 0;
+  lineFrom = 0;
   /** The piece with which the current line begins, and the one after the last control in it. */
   lineStart = 0;
   looseStart = 0;
@@ -288,12 +289,13 @@ class Survey {
     if (this.lineHolder) {
       if (this.lastInLine) this.lastInLine.after = this.textFrom(this.looseStart);
       const text = this.textFrom(this.lineStart);
-      this.lines.push({ text, shown: this.shownLine(), kind: this.lineKind, element: this.lineHolder, at: ++this.clock, box: undefined });
+      this.lines.push({ text, shown: this.shownLine(), kind: this.lineKind, element: this.lineHolder, from: this.lineFrom, at: ++this.clock, box: undefined });
       this.addPiece("\n");
       this.lineHolder = null;
       this.lineKind = "plain";
     }
     this.lineStart = this.looseStart = this.pieces.length;
+    this.lineFrom = this.clock;
     this.lastInLine = null;
   }
 

@@ -40,7 +40,8 @@ function isCutAway(style) {
 /** @param {DOMRect} box */
 function isOffScreen(box) {
   if (box.width === 0 || box.height === 0) return false;
-  return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return box.right <= 0 || box.bottom <= 0 || box.left >= width || box.top >= height;
 }
 
 /**

@@ -40,6 +40,8 @@ pub(super) struct Slot {
     container: ContainerId,
     /// How many controls come before it.
     control: usize,
+    /// The label of the field that the frame stands in for, as a rich-text editor's does.
+    pub caption: String,
     inert: bool,
 }
 
@@ -116,6 +118,9 @@ impl Part {
         inner.move_down(first_line, 0, 0);
         for control in &mut inner.controls {
             control.inert |= slot.inert;
+            if control.value.is_some() && control.caption.is_empty() {
+                control.caption.clone_from(&slot.caption);
+            }
         }
         insert(&mut self.containers, index as usize + 1, inner.containers);
         insert(&mut self.controls, slot.control, inner.controls);

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use surefoot_domain::observation::ControlId;
 use surefoot_domain::redact::Redactor;
 
+use super::identity::Identities;
 use crate::frame::{Arg, Frame};
 use crate::{BrowserError, Page};
 
@@ -45,6 +46,7 @@ struct Briefing {
 struct Observed {
     addresses: Vec<(u64, String)>,
     shown: Vec<Frame>,
+    identities: Arc<Identities>,
 }
 
 fn addresses(frames: &[Frame]) -> Vec<(u64, String)> {
@@ -57,8 +59,13 @@ impl Sight {
         leases.iter().rfind(|(ids, _)| ids.contains(&id.0)).map(|(_, document)| *document)
     }
 
-    pub(super) fn note_observed(&self, all: &[Frame], shown: Vec<Frame>) {
-        *self.observed.lock() = Some(Observed { addresses: addresses(all), shown });
+    pub(super) fn note_observed(&self, all: &[Frame], shown: Vec<Frame>, identities: Identities) {
+        let identities = Arc::new(identities);
+        *self.observed.lock() = Some(Observed { addresses: addresses(all), shown, identities });
+    }
+
+    pub(super) fn identities(&self) -> Option<Arc<Identities>> {
+        self.observed.lock().as_ref().map(|it| it.identities.clone())
     }
 
     /// The frames of the last observation.

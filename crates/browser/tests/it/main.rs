@@ -3,6 +3,7 @@
 mod act;
 mod input;
 mod launch;
+mod observe;
 mod screenshot;
 mod storage;
 mod support;

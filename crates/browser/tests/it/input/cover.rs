@@ -19,10 +19,10 @@ async fn a_layer_that_came_after_the_observation_is_named_with_its_controls() {
     let after = std::mem::replace(&mut visit.seen, before);
 
     let covered =
-        Refusal::Covered { by: r#"the layer "We use cookies""#.into(), controls: vec![accept] };
-    assert_eq!(visit.refusal(visit.clicking("Save")).await, covered);
-    assert_eq!(visit.refusal(visit.filling("Name", "Ada")).await, covered);
+        |controls| Refusal::Covered { by: r#"the layer "We use cookies""#.into(), controls };
+    assert_eq!(visit.refusal(visit.clicking("Save")).await, covered(vec![]));
     visit.seen = after;
+    assert_eq!(visit.refusal(visit.filling("Name", "Ada")).await, covered(vec![accept]));
     visit.click("Accept").await;
     visit.click("Save").await;
     visit.expect_hits(&["layer", "save"]).await;
