@@ -24,7 +24,7 @@ pub struct Ledger {
     times: usize,
     /// Actions after this one are the item's.
     after: ActionId,
-    /// Its actions that only edit or look around: what they send is neither counted nor stopped.
+    /// Its actions that press nothing: what they send is neither counted nor stopped.
     exempt: HashSet<ActionId>,
     sent: Vec<(ActionId, String)>,
     /// What the app has sent unprompted, and so may send again at any time.

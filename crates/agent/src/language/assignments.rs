@@ -1,5 +1,6 @@
 //! Clauses that give a control a value: which words are the field, and which the value.
 
+use surefoot_domain::action::ClickKind;
 use surefoot_domain::values::{Value, Values};
 
 use super::grammar::Grammar;
@@ -190,6 +191,10 @@ impl Grammar<'_> {
     pub(super) fn labelled_values(&self, tokens: &[Token]) -> Reading {
         let is_whole = |member: &[Token]| {
             member.iter().any(Token::is_literal)
+                || member.len() > 1
+                    && member
+                        .last()
+                        .is_some_and(|last| last.text.contains(|c: char| c.is_ascii_digit()))
                 || member.iter().any(|token| !token.is_name)
                     && member.iter().any(|token| token.is_name)
                 || value_named(self.values, &self.phrase(member).terms()).is_some()
@@ -400,6 +405,7 @@ impl Grammar<'_> {
         }
         readings.push(vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]);
         readings.push(vec![self.act_as("select", self.object(rest))]);
+        readings.push(vec![Intent::Press { target: self.object(rest), kind: ClickKind::Single }]);
         readings
     }
 
@@ -438,6 +444,11 @@ impl Grammar<'_> {
         rest: &[Token],
         on: Option<bool>,
     ) -> Vec<Reading> {
+        if split_first(rest, &["from"])
+            .is_some_and(|(_, ends)| split_first(ends, &["to"]).is_some())
+        {
+            return self.set(said, rest);
+        }
         let (rest, on) = match rest {
             [rest @ .., state] if on.is_none() && state.among(&["on", "off"]) => {
                 (rest, Some(state.among(&["on"])))

@@ -109,7 +109,7 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
 
 fn starts_clause(tokens: &[Token]) -> bool {
     let [first, rest @ ..] = tokens else { return false };
-    if first.among(&["then", "and", "finally", "also", ","]) {
+    if first.among(&["then", "and", "but", "finally", "also", ","]) {
         return first.among(&["then"]) || starts_clause(rest);
     }
     let has_object =

@@ -8,7 +8,7 @@ use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, Verb};
 use super::phrase::{Part, Phrase};
 use super::terms::compound_length;
-use super::tokens::{Sentence, Token, split_first, trim};
+use super::tokens::{Sentence, Token, split_first, split_last, trim};
 
 /// What earlier clauses were about, for "it" and "the renamed book".
 #[derive(Debug, Clone, Default)]
@@ -36,6 +36,21 @@ pub struct Grammar<'a> {
     pub(super) meaning: Meaning,
 }
 
+/// The clause without a closing "without saving", and whether it had one.
+fn without_saving(tokens: &[Token]) -> (&[Token], bool) {
+    match split_last(tokens, &["without"]) {
+        Some((rest, [verb, ..])) if verb.among(&["saving", "submitting", "sending"]) => {
+            (trim(rest), true)
+        }
+        _ => (tokens, false),
+    }
+}
+
+fn switch_state(word: &Token) -> Option<bool> {
+    let is_on = word.among(&["on", "ticked", "checked", "enabled"]);
+    (is_on || word.among(&["off", "unticked", "unchecked", "disabled"])).then_some(is_on)
+}
+
 impl<'a> Grammar<'a> {
     /// A goal states an end and leaves the means unsaid, so a change that it names is also saved.
     pub fn understand(
@@ -54,7 +69,7 @@ impl<'a> Grammar<'a> {
         let meaning = Meaning { times: clause.times, on_next_page, ..Meaning::default() };
         let mut grammar = Self { sentence, values, discourse, setting, meaning };
 
-        let tokens = &clause.tokens[..];
+        let (tokens, withholds) = without_saving(&clause.tokens);
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
         let mut readings = match verb_at(tokens).filter(|(_, length)| *length >= first_word) {
@@ -65,7 +80,8 @@ impl<'a> Grammar<'a> {
             None => grammar.action(&tokens[..first_word], trim(&tokens[first_word..])),
         };
         readings.push(vec![Intent::Labelled(sentence.slice(tokens))]);
-        Meaning { readings, ..grammar.meaning }
+        let owes_submit = grammar.meaning.owes_submit && !withholds;
+        Meaning { readings, owes_submit, ..grammar.meaning }
     }
 
     fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -110,9 +126,20 @@ impl<'a> Grammar<'a> {
                 .skip(usize::from(!rest.last().is_some_and(|token| token.is_name)))
                 .collect()
             }
+            Verb::Begin
+                if rest
+                    .first()
+                    .is_some_and(|first| !first.is_name && first.lower.ends_with("ing"))
+                    && rest.len() > 1 =>
+            {
+                // "Start archiving X" presses the button, and leaves what follows to the next step.
+                let target = self.object(&rest[1..]).with(&self.phrase(&rest[..1]), Part::Verb);
+                only(Intent::Press { target, kind: ClickKind::Single })
+            }
             Verb::Create | Verb::Begin => self.create(verb, said, rest),
             Verb::Add => self.add(said, rest),
             Verb::TakeOut => self.take_out(said, rest),
+            Verb::Turn => self.turn(said, rest),
             Verb::Submit => self.submit(said, rest),
             Verb::Proceed => {
                 let past = rest.iter().any(|token| token.among(&["past", "through", "from"]));
@@ -173,6 +200,18 @@ impl<'a> Grammar<'a> {
     pub(super) fn act_as(&self, verb: &str, object: Phrase) -> Intent {
         let text = format!("{verb} {}", object.text).trim().to_owned();
         Intent::Act(Phrase { text, ..object.with(&Phrase::plain(verb), Part::Verb) })
+    }
+
+    /// "Turn the volume up to 7", "turn alerts off".
+    fn turn(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        match split_last(rest, &["to"]) {
+            Some((field, value)) => {
+                let field: Vec<_> =
+                    field.iter().filter(|token| !token.among(&["up", "down"])).cloned().collect();
+                vec![vec![self.assign(&field, value, Manner::Either)]]
+            }
+            None => self.toggle(said, rest, None),
+        }
     }
 
     fn submit(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -252,6 +291,12 @@ impl<'a> Grammar<'a> {
             Intent::Await(self.phrase(&kept))
         };
         let mut readings = vec![vec![intent]];
+        if said[0].among(&["make", "ensure"])
+            && let Some((target, [state])) = split_last(rest, &["is", "are"])
+            && let Some(on) = switch_state(state)
+        {
+            readings.insert(0, vec![Intent::Toggle { target: self.object(target), on: Some(on) }]);
+        }
         if said[0].among(&["confirm"]) {
             // "Confirm that both should go" answers a question, if one is being asked.
             let words = Phrase::default().with(&Phrase::plain("confirm"), Part::Verb);

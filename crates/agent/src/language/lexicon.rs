@@ -39,6 +39,7 @@ pub enum Verb {
     Begin,
     Add,
     TakeOut,
+    Turn,
     Submit,
     Proceed,
     Accept,

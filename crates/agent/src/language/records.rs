@@ -10,6 +10,17 @@ use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
 
 const TOWARDS: [&str; 6] = ["to", "into", "in", "onto", "on", "under"];
 
+/// Parts "a site called Pier in the North region" after the name. Without quotes or a closing
+/// noun, "in" may be part of the name, as in "Death in Venice".
+fn split_setting(record: &[Token]) -> (&[Token], &[Token]) {
+    let is_setting = |(named, setting): &(&[Token], &[Token])| {
+        let is_closed = setting.last().is_some_and(|last| !last.is_name);
+        named.last().is_some_and(|last| last.is_literal() || last.is_name && is_closed)
+            && setting.iter().any(|token| token.is_name)
+    };
+    split_last(record, &["in", "under", "for"]).filter(is_setting).unwrap_or((record, &[]))
+}
+
 impl Grammar<'_> {
     pub(super) fn sign_in(&self, rest: &[Token]) -> Intent {
         let is_secret = |token: &&Token| matches!(&token.kind, TokenKind::Named(name) if matches!(self.values.get(name), Some(Value::Secret(_))));
@@ -23,6 +34,13 @@ impl Grammar<'_> {
         };
         let password = rest.iter().find(is_secret).map(std::slice::from_ref);
         let password = password.or_else(|| after(&|token| token.is(Kind::Password)));
+        // In "the admin password", "admin" says whose it is, even if an input spells it.
+        let describes_password = |run: &[Token]| {
+            let next = rest
+                .iter()
+                .find(|next| run.last().is_some_and(|last| next.span.start >= last.span.end));
+            next.is_some_and(|next| next.is(Kind::Password))
+        };
         let is_password =
             |run: &[Token]| password.is_some_and(|password| password.contains(&run[0]));
         let is_plainly_user = |run: &&[Token]| {
@@ -37,7 +55,9 @@ impl Grammar<'_> {
             .filter(|user| !user[0].is(Kind::Article));
         let password = password.or_else(|| {
             name_runs(rest).into_iter().rfind(|run| {
-                run[0].is_literal() && user.is_some_and(|user| user[0].span.end < run[0].span.start)
+                run[0].is_literal()
+                    && !describes_password(run)
+                    && user.is_some_and(|user| user[0].span.end < run[0].span.start)
             })
         });
         Intent::SignIn {
@@ -87,10 +107,18 @@ impl Grammar<'_> {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
             readings.push(vec![Intent::Toggle { target: target.clone(), on: Some(true) }]);
         }
-        readings.push(vec![
-            self.act_as(if said[0].among(&["expand"]) { "expand" } else { "open" }, target.clone()),
-        ]);
-        if !target.names.is_empty() {
+        if said[0].among(&["show", "display", "view", "see"])
+            && !target.names.is_empty()
+            && let Some((first, second)) = split_last(rest, &["for", "in"])
+        {
+            // "Show annual prices for Germany" may be two settings of this page.
+            let chosen = |value| self.assign(&[], value, Manner::Choose);
+            readings.push(vec![chosen(first), chosen(second)]);
+        }
+        if said[0].among(&["expand"]) {
+            readings.push(vec![self.act_as("expand", target)]);
+        } else if !target.names.is_empty() {
+            readings.push(vec![self.act_as("open", target.clone())]);
             readings.push(vec![self.act_as("edit", target)]);
         }
         readings
@@ -139,6 +167,7 @@ impl Grammar<'_> {
                 &details[..usize::from(details.first().is_some_and(|word| word.among(&["with"])))],
             )
             .unwrap_or(details);
+        let (record, setting) = split_setting(record);
         let (sort, name) = match record.iter().position(|token| token.is(Kind::Naming)) {
             Some(at) => (record[..at].to_vec(), &record[at + 1..]),
             None if record.iter().any(Token::is_literal)
@@ -165,6 +194,9 @@ impl Grammar<'_> {
                 .iter()
                 .fold(Phrase::default(), |all, value| all.with(&value.phrase, Part::Head));
             reading.push(Intent::Set(named));
+        }
+        if !setting.is_empty() {
+            reading.push(self.assign(&[], setting, Manner::Choose));
         }
         if !details.is_empty() {
             reading.extend(self.labelled_values(details));
@@ -198,6 +230,16 @@ impl Grammar<'_> {
             || object.words.iter().any(|word| word.part == Part::Implied);
         let then_add = |intent| vec![intent, Intent::Apply(Companion::Add)];
         let mut readings = vec![vec![self.act_as(&said[0].lower, whole)]];
+        let things = members(thing);
+        if things.len() > 1
+            && things.iter().all(|one| one.iter().any(|token| token.is_name))
+            && self.meaning.times == 1
+        {
+            let each = things.into_iter().map(|one| {
+                self.act_as(&said[0].lower, self.object(one).with(&self.phrase(place), Part::Scope))
+            });
+            readings.push(each.collect());
+        }
         if !place.is_empty() && (is_it || !said[0].among(&["add", "put"])) {
             let mut chosen = self.assign(&[], place, Manner::Choose);
             if let Intent::Set(assignment) = &mut chosen
@@ -213,8 +255,13 @@ impl Grammar<'_> {
             readings.insert(0, vec![self.assign(place, thing, Manner::Type)]);
         } else if !is_it && said[0].among(&["add"]) {
             let is_labelled = !self.described(thing, true).0.is_empty();
-            if is_labelled {
-                readings.push(then_add(self.labelled_value(thing)));
+            // "Add the tag X to it" names a field; "add the Deck Mug to the cart" does not.
+            let names_field =
+                self.phrase(&self.described(thing, true).0).words.iter().any(|word| !word.is_name);
+            if names_field {
+                let is_for_it = place.iter().all(|token| token.is(Kind::Pronoun));
+                let at = if is_for_it && !place.is_empty() { 0 } else { readings.len() };
+                readings.insert(at, then_add(self.labelled_value(thing)));
             }
             let is_new = is_labelled
                 || thing
@@ -259,7 +306,7 @@ impl Grammar<'_> {
     pub(super) fn take_out(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         match split_last(rest, &["out", "off"]) {
             Some((thing, place)) => vec![vec![
-                self.act_as("remove", self.object(thing).with(&self.phrase(place), Part::Gloss)),
+                self.act_as("remove", self.object(thing).with(&self.phrase(place), Part::Scope)),
             ]],
             None if said.len() > 1 => vec![vec![self.act_as("remove", self.object(rest))]],
             None => vec![vec![self.act(said, rest)]],
@@ -283,8 +330,11 @@ impl Grammar<'_> {
             _ => split_last(rest, &["with", "saying", ":"])
                 .or_else(|| split_last(rest, &["to", "at", "as"])),
         };
+        // What a verb such as "delete" is done to may have any word in its name.
+        let takes_value =
+            !verb.has(Kind::Commits) && !verb.has(Kind::Delete) || verb.has(Kind::SendMessage);
         if let Some((record, value)) =
-            given.filter(|(_, value)| value.iter().any(|token| token.is_name))
+            given.filter(|(_, value)| takes_value && value.iter().any(|token| token.is_name))
         {
             if let Some(fields) = self.spelled_inputs(value) {
                 self.meaning.owes_submit = true;
@@ -314,6 +364,9 @@ impl Grammar<'_> {
             || rest.first().is_some_and(|token| token.among(&[":"]))
         {
             readings.push(vec![self.assign(said, rest, Manner::Either)]);
+        }
+        if verb.has(Kind::Purchase) && rest.len() == 1 {
+            readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
         }
         let object = self.object(rest);
         self.remember(&object);

@@ -106,6 +106,11 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
     planned.map(|planned| Next::Make(Skill::LookAround, planned)).or_else(|| context.wait())
 }
 
+/// A button such as "Add to list" that says that it unfolds a menu.
+fn only_opens(control: &Control) -> bool {
+    control.expanded == Some(false) && !control.submits
+}
+
 fn turns_page(turn: &Turn) -> bool {
     turn.control.as_ref().is_some_and(is_pager)
 }
@@ -131,6 +136,12 @@ impl<'a> Look<'_, '_, 'a> {
         })
     }
 
+    /// Whether this or its twin on another page has been used.
+    fn has_come_by(&self, control: &Control) -> bool {
+        let mut used = self.context.turns.iter().filter_map(|turn| turn.control.as_ref());
+        used.any(|used| used.label() == control.label())
+    }
+
     /// A click on `control`, if that is new and harmless.
     fn follow(&self, control: &Control) -> Option<Move> {
         let leaves = control.destination(&self.seen().url).is_some();
@@ -138,7 +149,7 @@ impl<'a> Look<'_, '_, 'a> {
             && surefoot_domain::policy::Origin::of(control.href.as_deref()?)
                 != surefoot_domain::policy::Origin::of(&self.seen().url);
         let is_safe = control.is_usable()
-            && !control.commits()
+            && (!control.commits() || only_opens(control))
             && !control.is_toggle()
             && (!control.submits || control.form.is_none())
             && !is_foreign
@@ -267,7 +278,16 @@ impl<'a> Look<'_, '_, 'a> {
                 .any(|term| !term.is(Kind::Edit) && !term.is(Kind::Generic))
                 && found.precision < 0.6
                 && found.control.destination(&self.seen().url).is_some();
-            self.follow(found.control).filter(|_| !is_about_other)
+            // With one record in editing, another's Edit button leads away from the work.
+            let is_in_editing =
+                scene.history.iter().rev().take_while(|turn| !turn.wrote).any(|turn| {
+                    turn.document == scene.seen.document
+                        && turn
+                            .control
+                            .as_ref()
+                            .is_some_and(|used| used.label() == found.control.label())
+                });
+            self.follow(found.control).filter(|_| !is_about_other && !is_in_editing)
         })
     }
 
@@ -382,13 +402,8 @@ impl<'a> Look<'_, '_, 'a> {
             .filter(|(fit, _)| *fit > 0.55)
             .collect();
         ways.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let has_come_by = |control: &Control| {
-            self.context.turns.iter().any(|turn| {
-                turn.control.as_ref().is_some_and(|used| used.label() == control.label())
-            })
-        };
         ways.into_iter()
-            .filter(|(_, control)| !has_come_by(control))
+            .filter(|(_, control)| !self.has_come_by(control))
             .find_map(|(_, control)| self.follow(control))
     }
 
@@ -503,6 +518,8 @@ impl<'a> Look<'_, '_, 'a> {
             control.is_pressable()
                 && is_part
                 && control.destination(&self.seen().url).is_none()
+                && !self.has_come_by(control)
+                && !control.commits()
                 && !is_repeated()
         };
         scene.usable().filter(is_closed).take(MOST_LOOKS).find_map(|control| self.follow(control))

@@ -211,6 +211,15 @@ impl<'s> Profile<'s> {
                 );
             }
         }
+        // A column's header says what every row is, as "Invoice" does for its numbers.
+        if let Some(list) = scene
+            .within(control.container, ContainerKind::List)
+            .and_then(|list| scene.seen.container(list))
+        {
+            let headers =
+                scene.span(list).take_while(|line| scene.seen.texts[*line].kind == TextKind::Term);
+            self.lines.extend(headers.map(|line| (Place::Section, 0.6, scene.line(line))));
+        }
         self.lines.extend(
             scene.heading_over(control).map(|line| (Place::Section, 0.95, scene.line(line))),
         );
@@ -229,13 +238,25 @@ impl<'s> Profile<'s> {
     /// How well the control itself, and not its place, has the word.
     pub fn sight_own(&self, term: &Term) -> Sighting {
         let labels = self.labels.iter().map(|(_, terms)| (Place::Label, terms));
+        // A class name says what a control does only where no label does.
+        let speaks = |place: &Place| {
+            *place == Place::Description
+                || *place == Place::Hint
+                    && self.labels.iter().all(|(text, _)| text.chars().count() <= 2)
+        };
         let others = self
             .others
             .iter()
-            .filter(|(place, ..)| place.is_own())
+            .filter(|(place, ..)| speaks(place))
             .map(|(place, _, terms)| (*place, terms));
-        labels
-            .chain(others)
-            .fold(Sighting::NONE, |best, (place, terms)| best.or(place, term.found_in(terms)))
+        labels.chain(others).fold(Sighting::NONE, |best, (place, terms)| {
+            // Past the first word, "new" or "view" is more likely part of a name than a synonym of the verb.
+            let likeness = term.found_in(terms);
+            let is_loose = place == Place::Label
+                && likeness < 0.8
+                && term.found_in(&terms[..terms.len().min(1)]) == 0.0
+                && terms.len() > 2;
+            best.or(place, if is_loose { 0.0 } else { likeness })
+        })
     }
 }

@@ -151,8 +151,11 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let is_pointed = matches!(word.part, Part::Head | Part::Verb) && word.is_needed();
         let has_head =
             self.phrase.words.iter().any(|word| word.part == Part::Head && word.is_needed());
-        let is_aside =
-            has_head && !is_pointed && self.purpose != Purpose::Open && word.part != Part::Gloss;
+        let is_aside = has_head
+            && !is_pointed
+            && self.purpose != Purpose::Open
+            && (word.part != Part::Gloss
+                || self.purpose == Purpose::Field && place != Place::Label);
         !(is_filler && self.phrase.words.len() > 1 || is_role && place != Place::Label || is_aside)
     }
 
@@ -310,6 +313,11 @@ impl<'s, 'a> Scorer<'s, 'a> {
                     .any(|word| word.part == Part::Head && word.is_needed());
                 let is_asked = self.role_fit(control).is_some_and(|fit| fit > 1.0);
                 (is_asked || self.purpose == Purpose::Field) && has_no_head
+                    || self.purpose == Purpose::Field
+                        && control.name.is_empty()
+                        && found().all(|(word, sighting)| {
+                            !word.is_needed() || sighting.place <= Place::Section
+                        })
                     || is_asked
                         && is_named_by_place
                         && (label.is_empty() || profile.is_in_record && names_record)

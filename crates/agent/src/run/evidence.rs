@@ -7,7 +7,7 @@ use surefoot_domain::values::{Value, Values};
 use crate::checklist::Item;
 use crate::language::intent::Intent;
 use crate::language::terms::content;
-use crate::plan::{Evidence, Excerpt, Move, Text, Turn};
+use crate::plan::{Evidence, Excerpt, Move, Skill, Text, Turn};
 
 pub fn no_evidence() -> Fault {
     Fault::new(
@@ -109,9 +109,11 @@ fn shares_a_word(a: &str, b: &str) -> bool {
 /// Whether the browser saw `turn` work. A value is read back; anything pressed must have an effect.
 pub fn is_confirmed(turn: &Turn) -> bool {
     let needs_effect = matches!(turn.attempted, Move::Click(..) | Move::Press(..) | Move::Drag(..));
-    let takes_focus = turn.control.as_ref().is_some_and(|control| {
-        control.value.is_some() && matches!(turn.attempted, Move::Click(..))
-    });
+    // A page that filters as one types has nothing left to do when the query is sent.
+    let takes_focus = turn.skill == Skill::Search
+        || turn.control.as_ref().is_some_and(|control| {
+            control.value.is_some() && matches!(turn.attempted, Move::Click(..))
+        });
     turn.effect()
         .is_some_and(|effect| !needs_effect || takes_focus || turn.wrote || effect.is_visible())
 }

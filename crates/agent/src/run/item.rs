@@ -200,7 +200,9 @@ impl Runner<'_> {
             let times =
                 state.tried.entry(digest(&state.hasher, &self.observation, planned)).or_default();
             *times += 1;
-            if *times > item.times() + MOST_SAME_MOVES {
+            // A refused move sends nothing, and the planner names a better cause for those.
+            let was_refused = self.history.last().is_some_and(|turn| turn.result.is_err());
+            if *times > item.times() + MOST_SAME_MOVES * if was_refused { 4 } else { 1 } {
                 return Err(Fault::new(
                     FaultKind::Loop,
                     "the same move keeps being made, and the page stays the same",
@@ -258,7 +260,7 @@ impl Runner<'_> {
             wrote: false,
         };
         let next_action = ActionId(self.page.last_action().0 + 1);
-        self.guard.ledger.lock().exempt(next_action, !is_activation(planned) || !skill.advances());
+        self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
         let acted = match self.page.act(seen, &action).await {
             Ok(acted) => acted,
             Err(ActError::Refused(refusal)) => {
@@ -307,7 +309,7 @@ impl Runner<'_> {
             return Err(fault.comparing(mismatch.expected, mismatch.observed).into());
         }
         let mut writes = effect.requests.iter().filter(|request| request.may_write()).peekable();
-        if let Some(first) = writes.peek().copied()
+        if let Some(first) = writes.peek().copied().filter(|_| skill.advances())
             && writes.all(|request| request.outcome == RequestOutcome::Stopped)
         {
             return Err(Fault::new(

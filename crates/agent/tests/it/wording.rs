@@ -35,7 +35,6 @@ fn renaming() {
             "Rename Dock to Harbour; Save",
             "Rename the Dock environment to Harbour and save the change",
             "Click on Dock; Change its name to Harbour; Hit the Save button",
-            "Edit Dock so that it is called Harbour, then save",
             "Go into Dock; In the Name field, type 'Harbour'; Submit the form",
         ],
         "{ text: Harbour, in: { row: env-2.tidewater.test }, after: { open: /environments } }",

@@ -160,6 +160,13 @@ pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
         .made()
         .next_back()
         .filter(|_| context.count(Skill::Confirm) < MOST_CONFIRMATIONS * context.item().times())?;
+    // What another window asks, such as leave to use an account, is never answered unasked.
+    let seen = context.scene.seen;
+    if last.document != seen.document
+        && seen.tabs.iter().any(|tab| !tab.active && tab.url == last.url)
+    {
+        return None;
+    }
     let button = confirmation(context, last, said)?;
     let label = button.words();
     let handles_it = |intent: &&Intent| match intent {
@@ -172,11 +179,16 @@ pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
             .find(target, Purpose::Press)
             .is_ok_and(|found| is_beside(context, found.control, button)),
         Intent::Act(target) => {
-            target.names.is_empty()
-                && context
-                    .scene
-                    .find(target, Purpose::Act)
-                    .is_ok_and(|found| is_beside(context, found.control, button))
+            let verb = target.terms_of(Part::Verb);
+            let is_its_verb = label
+                .first()
+                .is_some_and(|first| first.found_in(&verb) > 0.0 && first.found_in(said) == 0.0);
+            is_its_verb
+                || target.names.is_empty()
+                    && context
+                        .scene
+                        .find(target, Purpose::Act)
+                        .is_ok_and(|found| is_beside(context, found.control, button))
         }
         Intent::Set(assignment) => context
             .scene

@@ -10,11 +10,12 @@ use super::calendar;
 use crate::language::intent::{Assignment, Manner, Wording};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
-use crate::language::terms::content;
+use crate::language::terms::{Term, content};
 use crate::language::value_named;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::score::{Candidate, Purpose};
+use crate::local::weights::WEIGHTS;
 use crate::plan::{Evidence, Move, Skill, Text};
 
 pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
@@ -143,10 +144,21 @@ fn find_field<'a>(
         let own = |found: Candidate<'a>| {
             if is_own(&found) { Ok(found) } else { Err(Halt::absent(&named, Purpose::Field)) }
         };
-        return scene
-            .find_where(&named, Purpose::Field, names)
+        let is_just_name = |control: &Control| {
+            names(control)
+                && control
+                    .words()
+                    .iter()
+                    .all(|term| term.is(Kind::Name) || term.found_in(&phrase.terms()) > 0.0)
+        };
+        let is_waiting =
+            |control: &Control| fits(control) && control.focused && scene.is_new(control);
+        let find = |keep: &dyn Fn(&Control) -> bool| scene.find_where(&named, Purpose::Field, keep);
+        return find(&is_just_name)
             .and_then(own)
-            .or_try(|| scene.find_where(&named, Purpose::Field, is_ready));
+            .or_try(|| find(&is_waiting))
+            .or_try(|| find(&names).and_then(own))
+            .or_try(|| find(&is_ready));
     }
     let is_first =
         |control: &Control| fits(control) && !(assignment.twice && control.says(Kind::Repeat));
@@ -175,8 +187,12 @@ fn find_field<'a>(
                     && one.control.is_blank()
                     && !one.control.is_search()
             });
+            if open.len() > 1 {
+                open.retain(|one| one.control.focused && !is_hinted);
+            }
             if open.len() == 1 { Ok(open.remove(0)) } else { Err(tie) }
         }
+        Err(tie @ Halt::Fault(_)) => first_of_series(context, phrase, usable()).ok_or(tie),
         Ok(found)
             if !found.is_anchored
                 && phrase.position.is_none()
@@ -188,6 +204,28 @@ fn find_field<'a>(
         }
         found => found,
     }
+}
+
+/// Fields whose labels differ only by a number, as the lines of an address do, are filled from the first.
+fn first_of_series<'a>(
+    context: &Context<'_, 'a>,
+    phrase: &Phrase,
+    fields: impl Iterator<Item = &'a Control>,
+) -> Option<Candidate<'a>> {
+    let offers: Vec<_> = fields.map(|control| (control, None)).collect();
+    let mut tied = context.scene.rank(phrase, Purpose::Field, &offers);
+    tied.retain(|one| one.objection.is_none());
+    let best = tied.first()?.score;
+    tied.retain(|one| best - one.score < WEIGHTS.margin);
+    let parts = |one: &Candidate| -> (Vec<_>, Vec<_>) {
+        one.control.words().into_iter().partition(Term::is_number)
+    };
+    let (number, rest) = parts(&tied[0]);
+    let is_series =
+        tied[1..].iter().map(parts).all(|(other, same)| same == rest && other != number);
+    let first =
+        offers.iter().find_map(|(field, _)| tied.iter().find(|one| one.control.id == field.id))?;
+    (is_series && first.control.is_blank()).then(|| first.clone())
 }
 
 /// A new record's name goes into an empty field; a new name replaces one that is there.

@@ -28,7 +28,9 @@ pub fn open(context: &Context, target: &Phrase) -> Outcome {
         }
     };
     let way = match scene.find(target, Purpose::Open) {
-        Ok(found) if here.is_some() && found.precision < 0.99 => {
+        Ok(found)
+            if here.is_some_and(|here| found.precision < 0.99 && has_own_word(here, target)) =>
+        {
             return Ok(arrived(here.unwrap_or_default()));
         }
         Ok(found) => found.control,
@@ -74,8 +76,11 @@ fn heading_of<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a str> {
         text.split(['|', '·', '–', '—', ':']).flat_map(|part| part.split(" - ")).map(content).any(
             |words| {
                 let is_said = |term: &Term| term.found_in(&said) > 0.0 || term.is(Kind::Generic);
+                // A synonym is not enough: "Bags" is no basket.
                 !named.is_empty()
-                    && named.iter().all(|word| word.term.found_in(&words) > 0.0)
+                    && named.iter().all(|word| {
+                        word.term.found_in(&words) > if word.is_name { 0.8 } else { 0.0 }
+                    })
                     && words.iter().all(is_said)
             },
         )
@@ -92,6 +97,12 @@ fn heading_of<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a str> {
         .chain([scene.seen.title.as_str()])
         .find(|text| is_it(text))
         .filter(|_| target.position.is_none())
+}
+
+/// Whether `text` has a word of `target` itself, and not only a synonym.
+fn has_own_word(text: &str, target: &Phrase) -> bool {
+    let words = content(text);
+    target.words.iter().any(|word| word.term.found_in(&words) > 0.8)
 }
 
 /// "The one that turns up", after a search with one result.
