@@ -1,6 +1,7 @@
 //! Reads a plain-language step into what it may mean. It never looks at how a page is built.
 
 mod assignments;
+mod choices;
 mod clauses;
 pub mod dates;
 mod grammar;

@@ -3,8 +3,10 @@
 
 mod controls;
 mod ground;
+mod long_lists;
 mod look;
 mod next;
+mod objections;
 mod obstacles;
 mod owed;
 mod places;
@@ -57,13 +59,16 @@ impl Planner for LocalDecider {
             self.progress = Progress { part_start: situation.first_turn, ..Progress::default() };
         }
         self.memory.note(situation.observation);
-        match self.decide(situation, &Scene::new(situation)) {
+        let scene = Scene::new(situation);
+        match self.decide(situation, &scene) {
             Ok(Next::Make(skill, only)) => Proposal::single(skill, only),
             Ok(Next::Done) => Proposal::Done,
             Ok(Next::Already(evidence)) => Proposal::Satisfied(evidence),
             Ok(Next::Ask(proposal)) => proposal,
             Err(Halt::Fault(fault)) => Proposal::Stop(*fault),
-            Err(Halt::Absent(miss)) => Proposal::Stop(not_found(situation, *miss)),
+            Err(Halt::Absent(miss)) => Proposal::Stop(
+                obstacles::shut_out(&scene, &miss).unwrap_or_else(|| not_found(situation, *miss)),
+            ),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Clauses that give a control a value: which words are the field, and which the value.
 
-use surefoot_domain::action::ClickKind;
 use surefoot_domain::values::{Value, Values};
 
 use super::grammar::Grammar;
-use super::intent::{Assignment, Companion, Intent, Manner, Reading, Wording};
-use super::lexicon::{Kind, Verb};
+use super::intent::{Assignment, Intent, Manner, Reading, Wording};
+use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase, name_runs};
 use super::terms::{Term, content};
 use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
@@ -101,6 +100,17 @@ impl Grammar<'_> {
                     && has_article =>
             {
                 std::slice::from_ref(last)
+            }
+            // In "CVC 123" the capitals are the label's.
+            [label, value @ ..]
+                if is_bare_label
+                    && LEXICON.knows(&label.lower)
+                    && run.len() == tokens.len()
+                    && value.first().is_some_and(|first| {
+                        first.text.starts_with(|c: char| c.is_ascii_digit())
+                    }) =>
+            {
+                value
             }
             run => run,
         });
@@ -378,116 +388,6 @@ impl Grammar<'_> {
         self.discourse.subject =
             assignment.value.as_ref().map(|value| value.phrase.clone()).unwrap_or_default();
         vec![vec![Intent::Set(Assignment { field, ..assignment })]]
-    }
-
-    pub(super) fn choose(&mut self, rest: &[Token]) -> Vec<Reading> {
-        if let Some(path) = self.menu_path(rest) {
-            return vec![path];
-        }
-        if matches!(rest, [only] if only.among(&["nothing", "none"]) && !only.is_name) {
-            return vec![vec![Intent::Await(Phrase::default())]];
-        }
-        let (values, field) =
-            split_last(rest, &["from", "in", "as", "for", "with", "using", "under", "on"])
-                .filter(|(values, _)| !values.is_empty())
-                .unwrap_or((rest, &[]));
-        let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
-        if members(values).len() > 1 {
-            let each =
-                members(values).into_iter().map(|value| self.assign(field, value, Manner::Choose));
-            readings.insert(
-                usize::from(!values.iter().any(|token| token.among(&[","]))),
-                each.collect(),
-            );
-        }
-        if !field.is_empty() {
-            readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
-        }
-        readings.push(vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]);
-        readings.push(vec![self.act_as("select", self.object(rest))]);
-        readings.push(vec![Intent::Press { target: self.object(rest), kind: ClickKind::Single }]);
-        readings
-    }
-
-    pub(super) fn filter(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let wanted =
-            split_first(rest, &["to", "by", "for", "on"]).map_or(rest, |(_, wanted)| wanted);
-        let wanted = wanted
-            .strip_prefix(
-                &wanted[..usize::from(
-                    wanted.first().is_some_and(|word| word.among(&["show", "only"])),
-                )],
-            )
-            .unwrap_or(wanted);
-        let apply = Intent::Apply(Companion::Run);
-        let mut chosen = self.assign(&[], wanted, Manner::Choose);
-        if let Intent::Set(assignment) = &mut chosen {
-            assignment.field = std::mem::take(&mut assignment.field)
-                .with(&Phrase::plain(&said[0].lower), Part::Gloss);
-        }
-        let mut readings = vec![vec![chosen, apply.clone()]];
-        if said[0].among(&["sort", "order"]) {
-            return readings;
-        }
-        let (field, value) = self.described(wanted, true);
-        if !field.is_empty() {
-            readings.push(vec![self.assign(&field, value, Manner::Either), apply]);
-        }
-        readings
-            .push(vec![Intent::Search { query: self.wording(value), place: Phrase::default() }]);
-        readings
-    }
-
-    pub(super) fn toggle(
-        &mut self,
-        said: &[Token],
-        rest: &[Token],
-        on: Option<bool>,
-    ) -> Vec<Reading> {
-        if split_first(rest, &["from"])
-            .is_some_and(|(_, ends)| split_first(ends, &["to"]).is_some())
-        {
-            return self.set(said, rest);
-        }
-        let (rest, on) = match rest {
-            [rest @ .., state] if on.is_none() && state.among(&["on", "off"]) => {
-                (rest, Some(state.among(&["on"])))
-            }
-            _ => (rest, on),
-        };
-        let toggle = |tokens| Intent::Toggle { target: self.object(tokens), on };
-        let mut readings = vec![vec![toggle(rest)]];
-        if members(rest).len() > 1 {
-            readings.push(members(rest).into_iter().map(toggle).collect());
-        }
-        readings.push(vec![self.act(said, rest)]);
-        readings
-    }
-
-    pub(super) fn mark(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let split = split_last(rest, &["as"])
-            .or_else(|| rest.len().checked_sub(1).map(|at| rest.split_at(at)));
-        let Some((record, state)) = split.filter(|(_, state)| !state.is_empty()) else {
-            return vec![vec![self.act(said, rest)]];
-        };
-        let on = !state[0].among(&["not"]);
-        let state = &state[usize::from(!on)..];
-        let (record, wanted) = (self.object(record), self.phrase(state));
-        let toggle = |target| vec![Intent::Toggle { target, on: Some(on) }];
-        let mut readings = vec![toggle(wanted.clone().with(&record, Part::Scope))];
-        if on {
-            readings.push(vec![
-                self.act_as(&wanted.text, record.clone().with(&Phrase::plain("mark"), Part::Gloss)),
-            ]);
-            readings.push(vec![self.assign(&[], state, Manner::Choose)]);
-        }
-        if wanted.terms().iter().any(|term| term.found_in(&content("done")) > 0.0) {
-            readings.push(toggle(
-                Phrase { role: Some(Kind::CheckboxWord), ..Phrase::default() }
-                    .with(&record, Part::Scope),
-            ));
-        }
-        readings
     }
 
     pub(super) fn copy(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {

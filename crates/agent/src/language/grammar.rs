@@ -174,6 +174,7 @@ impl<'a> Grammar<'a> {
         let known = subject.terms();
         let refers_back = !subject.words.is_empty()
             && phrase.position.is_none()
+            && !tokens.iter().take(2).any(|token| token.among(&["list", "table"]))
             && phrase.words.iter().all(|word| {
                 let is_known = word.term.is(Kind::Earlier) || word.term.found_in(&known) > 0.0;
                 !word.is_name && (is_known || !word.is_needed() || phrase.has(Kind::Earlier))

@@ -84,6 +84,16 @@ impl Grammar<'_> {
         if let Some(path) = self.menu_path(rest) {
             return vec![path];
         }
+        let is_list =
+            rest.iter().any(|token| token.among(&["list", "table", "results", "previous"]))
+                && rest.iter().all(|token| {
+                    token.is(Kind::Article)
+                        || token.is(Kind::Layout)
+                        || token.among(&["results", "search", "previous"])
+                });
+        if is_list && said.iter().any(|token| token.among(&["back", "return"])) {
+            return vec![vec![Intent::Back]];
+        }
         let for_editing = rest
             .windows(2)
             .position(|pair| pair[0].among(&["for", "to"]) && pair[1].among(&["editing", "edit"]));

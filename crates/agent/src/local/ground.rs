@@ -1,12 +1,13 @@
 //! From a phrase to one control, or to the reason why there is none: too few, or too many.
 
+use super::objections::Objection;
 use surefoot_domain::observation::{ContainerKind, Control, Role};
 use surefoot_domain::report::{Fault, FaultKind, NearMiss};
 
 use super::controls::ControlExt;
 use super::next::{Halt, Miss};
 use super::scene::Scene;
-use super::score::{Candidate, Objection, Purpose, Scorer};
+use super::score::{Candidate, Purpose, Scorer};
 use super::weights::WEIGHTS;
 use crate::describe::control_in_place;
 use crate::language::phrase::{Part, Phrase, Position, Word};

@@ -1,8 +1,13 @@
 //! What to do when the browser refuses a move, and when a layer or a dialog is in the way.
 
+use super::ground::offers;
+use super::next::Miss;
+use super::scene::Scene;
 use surefoot_domain::action::Refusal;
+use surefoot_domain::observation::ContainerKind;
 use surefoot_domain::observation::{Control, Dialog};
 use surefoot_domain::report::{Fault, FaultKind};
+use surefoot_domain::text::shorten;
 
 use super::controls::ControlExt;
 use super::next::{Context, Halt, Next, Outcome};
@@ -98,6 +103,29 @@ pub fn dismissal(context: &Context, layer: &[&Control]) -> Option<Move> {
         .map(|button| Move::click(button.id))
         .chain([Move::Press(None, "Escape".to_owned())])
         .find(|planned| !is_tried(planned))
+}
+
+/// What was sought is there, behind a layer that stays.
+pub fn shut_out(scene: &Scene, miss: &Miss) -> Option<Fault> {
+    let seen = scene.seen;
+    let found = miss.sought.iter().find_map(|(phrase, purpose)| {
+        let behind = offers(seen.controls.iter().filter(|control| control.inert), *purpose);
+        scene.find_among(phrase, *purpose, &behind).ok()
+    })?;
+    let cover = seen
+        .texts
+        .iter()
+        .find(|line| scene.within(line.container, ContainerKind::Dialog).is_some());
+    let cover = cover.or(seen.texts.last()).map_or("", |line| &line.text);
+    let message = format!(
+        "{} is behind a layer that says {:?}",
+        control_in_place(seen, found.control),
+        shorten(cover, 80)
+    );
+    Some(
+        Fault::new(FaultKind::Unusable, message)
+            .with_help("add a step that answers or closes that layer"),
+    )
 }
 
 /// The browser's dialog is never answered unasked, so the next item has to say how.

@@ -6,7 +6,7 @@ use super::controls::ControlExt;
 use super::next::{Context, Halt, Next, Outcome};
 use super::scene::Scene;
 use super::score::Purpose;
-use super::skills::form;
+use super::skills::submit;
 use crate::checklist::Item;
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
@@ -23,7 +23,7 @@ pub fn send(context: &Context) -> Outcome {
     }
     let words = Phrase { text: "save".to_owned(), ..Phrase::default() }
         .with(&Phrase::plain("save"), Part::Verb);
-    match form::submit(context, &words) {
+    match submit::submit(context, &words) {
         // A field with no button of its own may save when it is left.
         Err(Halt::Absent(_)) => Ok(Next::Done),
         Ok(Next::Make(_, crate::plan::Move::Press(..))) if has_saved_itself => Ok(Next::Done),

@@ -6,11 +6,12 @@ mod assign;
 mod calendar;
 mod capture;
 mod drag;
-pub mod form;
+mod form;
 mod gesture;
 mod open;
 pub mod search;
 mod sign_in;
+pub mod submit;
 mod toggle;
 
 use surefoot_domain::report::FaultKind;
@@ -40,9 +41,9 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Begin(sort) => form::begin(context, sort),
         Intent::Set(assignment) => assign::assign(context, assignment),
         Intent::FillForm(form) => form::fill(context, form),
-        Intent::Submit(words) => form::submit(context, words),
-        Intent::Apply(companion) => form::apply(context, *companion),
-        Intent::Proceed { stage, past } => form::proceed(context, stage, *past),
+        Intent::Submit(words) => submit::submit(context, words),
+        Intent::Apply(companion) => submit::apply(context, *companion),
+        Intent::Proceed { stage, past } => submit::proceed(context, stage, *past),
         Intent::Toggle { target, on } => toggle::toggle(context, target, *on),
         Intent::Search { query, place } => search::search(context, query, place),
         Intent::SignIn { user, password, words } => {

@@ -2,7 +2,7 @@
 
 use surefoot_domain::observation::{ContainerKind, Control, Role, TextKind};
 
-use super::form;
+use super::submit;
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
@@ -18,7 +18,7 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
     let scene = context.scene;
     let presses = context.count(Skill::Act);
     if context.count(Skill::Submit) > 0 {
-        return form::submit(context, phrase);
+        return submit::submit(context, phrase);
     }
     if presses > 0 {
         let has_set_quantity = context.made().any(|turn| {
@@ -51,9 +51,9 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
                 && finishes_form
                 && phrase.names.is_empty()
                 && !phrase.has(Kind::Create)
-                && form::is_under_way(context) =>
+                && submit::is_under_way(context) =>
         {
-            return Err(halt).or_try(|| form::submit(context, phrase));
+            return Err(halt).or_try(|| submit::submit(context, phrase));
         }
         Err(halt) => return Err(halt),
     };

@@ -280,7 +280,7 @@ fn find_choice<'a>(
         let field = find_field(context, assignment).map_err(absence)?;
         let index = field.control.options.iter().position(|option| {
             option.value.eq_ignore_ascii_case(&value.phrase.text)
-                && !option.value.parse::<f64>().is_ok()
+                && option.value.parse::<f64>().is_err()
         });
         index.map(|index| Candidate { option: Some(index), ..field }).ok_or_else(Halt::inapplicable)
     })

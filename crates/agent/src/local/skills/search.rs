@@ -107,8 +107,7 @@ pub fn send(scene: &Scene, typed: &Turn) -> Option<Move> {
         Some(button) => Some(Move::click(button.id)),
         None => {
             (field.form.is_some() || !has_answered).then(|| Move::enter(field.id)).filter(|_| {
-                !has_answered
-                    || !typed.effect().is_some_and(|effect| !effect.disappeared.is_empty())
+                !has_answered || typed.effect().is_none_or(|effect| effect.disappeared.is_empty())
             })
         }
     }

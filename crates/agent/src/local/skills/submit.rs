@@ -1,0 +1,365 @@
+//! Sends a form, or the one field that has a button of its own, and goes on through stages.
+
+use super::act::follow_through;
+use super::assign::no_input;
+use super::form::complete_from_inputs;
+use crate::language::intent::Companion;
+use crate::language::lexicon::Kind;
+use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::content;
+use crate::local::controls::ControlExt;
+use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::scene::Scene;
+use crate::local::score::Purpose;
+use crate::plan::{Move, Skill};
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+use surefoot_domain::report::{Fault, FaultKind};
+
+const MOST_STAGES: usize = 4;
+
+/// Whether a form has been filled in and not sent, or the page offers its review.
+pub fn is_under_way(context: &Context) -> bool {
+    context.scene.unsent_field().is_some()
+        || context.scene.usable().any(|button| {
+            button.is_pressable() && button.says(Kind::Proceed) && button.says(Kind::Confirmation)
+        })
+}
+
+pub fn submit(context: &Context, words: &Phrase) -> Outcome {
+    let scene = context.scene;
+    if let Some(sent) = context.made().rfind(|turn| turn.skill == Skill::Submit) {
+        if let Some(fault) = turned_down(context, sent) {
+            return Err(fault);
+        }
+        if let Some(next) = follow_through(context, &words.terms()) {
+            return Ok(next);
+        }
+        if context.count(Skill::Submit) >= context.item().times() {
+            return Ok(Next::Done);
+        }
+    }
+    let field = scene.unsent_field().or(scene.last_field);
+    let button = send_button(scene, words, field);
+    let form = button.as_ref().map_or(field.and_then(|field| field.form), |button| button.form);
+    if let Some(planned) = form.and_then(|_| complete_from_inputs(context, form)) {
+        return Ok(Next::Make(Skill::FillForm, planned));
+    }
+    match (button, scene.unsent_field().or(field.filter(|field| field.is_search()))) {
+        (Ok(button), _) => click(Skill::Submit, button),
+        (Err(Halt::Absent(_)), Some(field)) if takes_enter(field) && field.focused => {
+            Ok(Next::Make(Skill::Submit, Move::enter(field.id)))
+        }
+        (Err(halt), _) => Err(halt),
+    }
+}
+
+fn takes_enter(field: &Control) -> bool {
+    field.is_typed() && !matches!(field.input_type.as_deref(), Some("textarea" | "editor"))
+}
+
+/// The button that the step names or, failing that, the one that sends the form of `field`.
+fn send_button<'a>(
+    scene: &Scene<'a>,
+    words: &Phrase,
+    field: Option<&'a Control>,
+) -> Result<&'a Control, Halt> {
+    let form = field
+        .and_then(|field| field.form)
+        .filter(|form| scene.usable().any(|button| button.submits && button.form == Some(*form)));
+    let is_named_elsewhere =
+        words.words.iter().any(|word| word.is_needed() && word.part != Part::Verb);
+    let may_send = |button: &Control| {
+        form.is_none()
+            || button.form == form
+            || button.form.is_none() && button.destination(&scene.seen.url).is_none()
+    };
+    let named =
+        scene.find_where(words, Purpose::Act, |button| is_named_elsewhere || may_send(button));
+    named.map(|found| found.control).or_try(|| {
+        let is_sender = |button: &Control| {
+            let label = button.words();
+            let leads = |kind| label.first().is_some_and(|first| first.orders(kind));
+            let is_harmful = label.first().is_some_and(|first| {
+                first.orders(Kind::Commits)
+                    && !first.is(Kind::Save)
+                    && !first.is(Kind::Purchase)
+                    && first.base != "place"
+                    && first.found_in(&words.terms()) == 0.0
+            });
+            let saves = leads(Kind::Save)
+                && (!leads(Kind::Create) || field.is_some() && button.role == Role::Button)
+                || leads(Kind::Proceed)
+                || button.name.is_empty() && button.suggests(Kind::Save);
+            button.is_pressable()
+                && may_send(button)
+                && button.destination(&scene.seen.url).is_none()
+                && !leads(Kind::Refuse)
+                && !is_harmful
+                && (button.submits && button.form.is_some() || saves)
+        };
+        let mut senders: Vec<_> = scene
+            .seen
+            .controls
+            .iter()
+            .filter(|button| !button.inert && is_sender(button))
+            .collect();
+        if field.is_none() {
+            let searches = |button: &&Control| {
+                button.says(Kind::Search)
+                    || button.form.is_some()
+                        && scene
+                            .usable()
+                            .any(|other| other.is_search() && other.form == button.form)
+            };
+            senders.retain(|button| {
+                !searches(button)
+                    && scene.within(button.container, ContainerKind::Navigation).is_none()
+            });
+        }
+        let loose = Phrase { role: None, position: None, ..words.clone() };
+        let loose =
+            Phrase { text: words.text.clone(), ..Phrase::default() }.with(&loose, Part::Gloss);
+        let offers: Vec<_> = senders.into_iter().map(|button| (button, None)).collect();
+        let merit = |one: &crate::local::score::Candidate| {
+            let says = |kind| {
+                f32::from(u8::from(one.control.words().first().is_some_and(|first| first.is(kind))))
+            };
+            one.score + 0.8 * says(Kind::Save) - 0.5 * says(Kind::Create)
+                + 0.5 * says(Kind::Proceed)
+                + 0.5 * f32::from(u8::from(one.control.submits && one.control.form == form))
+        };
+        let mut ranked = scene.rank(&loose, Purpose::Act, &offers);
+        ranked.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        match &ranked[..] {
+            [] => Err(Halt::inapplicable()),
+            [best, next, ..]
+                if field.is_none()
+                    && merit(best) - merit(next) < 0.2
+                    && best.control.form != next.control.form =>
+            {
+                let message = format!(
+                    "nothing has been filled in, and both {} and {} would send a form",
+                    best.control, next.control
+                );
+                Err(Fault::new(FaultKind::Ambiguous, message)
+                    .with_help("quote the button's label")
+                    .into())
+            }
+            [best, ..]
+                if field.is_some()
+                    || !is_named_elsewhere
+                    || best.control.says(Kind::Confirmation) =>
+            {
+                Ok(best.control)
+            }
+            _ => Err(Halt::inapplicable()),
+        }
+    })
+}
+
+/// The browser's own validation kept the form from being sent.
+fn turned_down(context: &Context, sent: &crate::plan::Turn) -> Option<Halt> {
+    let effect = sent.effect().filter(|effect| {
+        effect.requests.is_empty()
+            && effect.appeared.is_empty()
+            && effect.navigated.is_none()
+            && effect.dialogs.is_empty()
+    })?;
+    let form = context
+        .scene
+        .seen
+        .control(sent.attempted.target()?)?
+        .form
+        .filter(|_| effect.disappeared.is_empty())?;
+    let field = context.scene.usable().find(|field| {
+        field.form == Some(form)
+            && field.focused
+            && (field.invalid.is_some() || field.required && field.is_blank() && field.is_field())
+    })?;
+    Some(if field.is_blank() && field.is_field() {
+        no_input(field)
+    } else {
+        Halt::fault(
+            FaultKind::Rejected,
+            format!(
+                "the form was not sent, because of {field}: {}",
+                field.invalid.as_deref().unwrap_or("it is required")
+            ),
+        )
+    })
+}
+
+pub fn apply(context: &Context, companion: Companion) -> Outcome {
+    let scene = context.scene;
+    let last = context
+        .situation
+        .turns()
+        .iter()
+        .rfind(|turn| turn.effect().is_some() && turn.skill.advances());
+    let Some(last) = last.filter(|last| last.attempted.edits() && context.made().next().is_none())
+    else {
+        return Ok(Next::Done);
+    };
+    let Some(field) = last.attempted.target().and_then(|field| scene.seen.control(field)) else {
+        return Ok(Next::Done);
+    };
+    let after = || {
+        scene
+            .seen
+            .controls
+            .iter()
+            .skip_while(|control| control.id != field.id)
+            .skip(1)
+            .filter(|control| !control.inert)
+    };
+    let is_button = |button: &&Control| {
+        button.is_pressable()
+            && button.destination(&scene.seen.url).is_none()
+            && !button.says(Kind::Everything)
+    };
+    let leads = |button: &Control, kind| button.words().first().is_some_and(|first| first.is(kind));
+    let planned = match companion {
+        Companion::Run
+            if last.effect().is_some_and(|effect| {
+                !effect.requests.is_empty() || effect.navigated.is_some()
+            }) =>
+        {
+            None
+        }
+        Companion::Run => {
+            let own = after()
+                .filter(|button| field.form.is_some() && button.form == field.form)
+                .take(12)
+                .filter(is_button)
+                .find(|button| leads(button, Kind::Apply));
+            let button = own.or_else(|| {
+                after()
+                    .take(3)
+                    .filter(is_button)
+                    .find(|button| leads(button, Kind::Apply) && button.form == field.form)
+            });
+            button
+                .map(|button| Move::click(button.id))
+                .or_else(|| super::search::send(scene, last).filter(|_| takes_enter(field)))
+        }
+        Companion::Add if field.is_typed() && field.is_blank() || field.is_toggle() => None,
+        Companion::Add => {
+            let sends_more = |button: &&Control| {
+                button.submits
+                    && scene
+                        .usable()
+                        .filter(|other| other.is_field() && other.form == button.form)
+                        .nth(1)
+                        .is_some()
+            };
+            let near = after()
+                .filter(|control| !scene.is_new(control))
+                .take_while(|control| !control.is_field())
+                .take(if field.role == Role::Listbox { 3 } else { 2 });
+            let is_bare = |button: &&Control| {
+                button.words().iter().skip(1).all(|term| {
+                    term.is(Kind::Generic)
+                        || term.found_in(&[field.words(), content(&field.description)].concat())
+                            > 0.0
+                })
+            };
+            let button = near
+                .filter(is_button)
+                .filter(is_bare)
+                .find(|button| leads(button, Kind::Transfer) && !sends_more(button));
+            let wants_enter = takes_enter(field)
+                && content(&field.description).iter().any(|term| term.base == "press");
+            button
+                .map(|button| Move::click(button.id))
+                .or_else(|| wants_enter.then(|| Move::enter(field.id)))
+        }
+    };
+    let Some(planned) = planned else { return Ok(Next::Done) };
+    // A next step that presses the same button is the one to do it.
+    let is_next = context.following().iter().any(|intent| match intent {
+        crate::language::intent::Intent::Press { target, .. }
+        | crate::language::intent::Intent::Act(target) => {
+            target.names.len() <= 1
+                && scene.find(target, Purpose::Press).is_ok_and(|found| {
+                    Some(found.control.id) == planned.target()
+                        && found.precision > 0.9
+                        && found.recall > 0.6
+                })
+        }
+        _ => false,
+    });
+    Ok(if is_next { Next::Done } else { Next::Make(Skill::Apply, planned) })
+}
+
+pub fn proceed(context: &Context, stage: &Phrase, past: bool) -> Outcome {
+    let scene = context.scene;
+    let named: Vec<_> = stage
+        .words
+        .iter()
+        .filter(|word| {
+            word.part != Part::Gloss && !word.term.is(Kind::Layout) && !word.is_generic()
+        })
+        .collect();
+    let names = |text: &str| named.iter().any(|word| word.term.found_in(&content(text)) > 0.0);
+    let mut presses = context.made().filter(|turn| turn.skill == Skill::Submit);
+    if let Some(last) = presses.clone().next_back() {
+        if let Some(fault) = turned_down(context, last) {
+            return Err(fault);
+        }
+        let is_there = names(&scene.page_name());
+        let has_passed = presses.any(|turn| {
+            names(&turn.url)
+                || turn.control.as_ref().is_some_and(|button| !past && names(button.label()))
+        }) || past && context.count(Skill::Submit) > 1 && !is_there;
+        let is_ahead = scene.seen.texts.iter().any(|line| names(&line.text))
+            && last.effect().is_some_and(|effect| effect.is_visible());
+        let goes_on = !has_passed && if past { is_there } else { !is_there && is_ahead };
+        if !goes_on && context.count(Skill::Submit) >= context.item().times()
+            || context.count(Skill::Submit) >= MOST_STAGES.max(context.item().times())
+        {
+            return Ok(Next::Done);
+        }
+    }
+    let onward = Phrase { text: "continue".to_owned(), ..Phrase::default() }
+        .with(&Phrase::plain("continue"), Part::Verb)
+        .with(stage, Part::Gloss);
+    let direct = || {
+        let found =
+            scene.find(&stage.clone().with(&Phrase::plain("continue"), Part::Gloss), Purpose::Open);
+        found.map(|found| found.control).and_then(|way| {
+            if past || named.is_empty() { Err(Halt::inapplicable()) } else { Ok(way) }
+        })
+    };
+    let is_onward = |button: &Control| {
+        button
+            .words()
+            .iter()
+            .skip(1)
+            .all(|term| term.is(Kind::Generic) || term.found_in(&stage.terms()) > 0.0)
+            || button.submits
+            || button.label().contains(" to ")
+    };
+    let by_word = || scene.find_where(&onward, Purpose::Act, is_onward).map(|found| found.control);
+    let by_form = || {
+        scene.unsent_field().map_or_else(
+            || Err(Halt::inapplicable()),
+            |field| send_button(scene, &onward, Some(field)),
+        )
+    };
+    let button = if scene.unsent_field().is_some() {
+        by_word().or_try(by_form).or_try(direct)
+    } else {
+        direct().or_try(by_word)
+    };
+    match button {
+        Err(Halt::Absent(_)) if context.count(Skill::Submit) > 0 => Ok(Next::Done),
+        button => {
+            let button = button?;
+            let missing = button.form.and_then(|_| complete_from_inputs(context, button.form));
+            missing.map_or_else(
+                || click(Skill::Submit, button),
+                |planned| Ok(Next::Make(Skill::FillForm, planned)),
+            )
+        }
+    }
+}
