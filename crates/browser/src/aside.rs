@@ -46,10 +46,10 @@ impl Page {
     }
 
     pub(crate) async fn aside(&self) -> Result<Aside, BrowserError> {
-        let _one_at_a_time = self.inner.opening_aside.lock().await;
+        let _one_at_a_time = self.inner.context.making_tab.lock().await;
         let (adopt, adopted) = oneshot::channel();
         self.state().awaited_aside = Some(adopt);
-        let blank = json!({ "url": "about:blank", "browserContextId": self.inner.context, "background": true });
+        let blank = self.inner.context.within(json!({ "url": "about:blank", "background": true }));
         let target = self.root().send("Target.createTarget", blank).await?;
         let session = self.root().connection().closed();
         let session = tokio::select! {

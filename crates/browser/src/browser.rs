@@ -66,7 +66,7 @@ impl Browser {
 
     /// A blank tab in a fresh context, which shares no cookies or storage with any other.
     pub async fn new_page(&self, options: PageOptions) -> Result<Page, BrowserError> {
-        Page::open(self, options).await
+        Page::open(self, page::Context::create(self.root()).await?, options).await
     }
 
     pub async fn close(&self) {
@@ -144,8 +144,10 @@ fn route(pages: &Pages, connection: &Arc<Connection>, event: &Event) {
     if event.session.is_empty()
         && event.method == "Target.attachedToTarget"
         && let Some(attached) = event.params::<Attached>()
-        && !pages.iter().any(|page| page.inner.context == attached.target_info.browser_context_id)
     {
+        if let Some(page) = page::owner(&pages, &attached.target_info) {
+            return page.hear(event);
+        }
         // Not ours: let it run, and let go of it.
         let root = Session::root(connection);
         root.child(&attached.session_id, None).post("Runtime.runIfWaitingForDebugger", json!({}));

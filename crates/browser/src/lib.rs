@@ -24,7 +24,7 @@ pub use aside::Fetched;
 pub use browser::Browser;
 pub use error::{ActError, BrowserError};
 pub use launch::LaunchOptions;
-pub use observe::{Count, ReadError, Reading};
+pub use observe::{Count, Markup, ReadError, Reading, Selected};
 pub use page::{Page, PageOptions};
 pub use screenshot::{ImageFormat, ScreenshotOptions};
 pub use storage::{Cookie, StorageState};

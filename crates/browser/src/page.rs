@@ -1,5 +1,6 @@
 //! A browser context and its tabs, one of them active. Events keep its state up to date.
 
+mod context;
 mod dialogs;
 mod downloads;
 mod loading;
@@ -8,6 +9,7 @@ mod tabs;
 mod targets;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -16,9 +18,9 @@ use surefoot_domain::observation::Observation;
 use surefoot_domain::redact::Redactor;
 use surefoot_domain::request::Request;
 use surefoot_domain::scenario::Viewport;
-use tempfile::TempDir;
 use tokio::sync::{oneshot, watch};
 
+pub(crate) use self::context::{Context, owner};
 use self::dialogs::Dialogs;
 use self::downloads::Downloads;
 use self::loading::Loading;
@@ -30,7 +32,6 @@ use crate::cause::Causes;
 use crate::cdp::{Event, Session};
 use crate::frame::Frame;
 use crate::input::InputState;
-use crate::launch::private_folder;
 use crate::observe::Sight;
 use crate::storage::Origins;
 use crate::traffic::Traffic;
@@ -46,7 +47,7 @@ pub struct PageOptions {
     pub redactor: Redactor,
 }
 
-/// Its context is discarded when the last clone is dropped.
+/// It closes when the last clone is dropped, and its context goes with the last page in that.
 #[derive(Clone)]
 pub struct Page {
     pub(crate) inner: Arc<Inner>,
@@ -54,10 +55,8 @@ pub struct Page {
 
 pub(crate) struct Inner {
     browser: Browser,
-    pub context: String,
+    pub context: Arc<Context>,
     pub viewport: Viewport,
-    download_folder: TempDir,
-    pub opening_aside: tokio::sync::Mutex<()>,
     pub taking_screenshot: tokio::sync::Mutex<()>,
     locale: Option<String>,
     redactor: Mutex<Arc<Redactor>>,
@@ -82,6 +81,8 @@ pub(crate) struct State {
     pub progress: u64,
     /// Takes the next tab that no page has opened.
     pub awaited_aside: Option<oneshot::Sender<Session>>,
+    awaits_tab: bool,
+    has_left: bool,
 }
 
 impl State {
@@ -94,18 +95,14 @@ impl State {
 impl Page {
     pub(crate) async fn open(
         browser: &Browser,
+        context: Arc<Context>,
         options: PageOptions,
     ) -> Result<Self, BrowserError> {
-        let download_folder = private_folder("surefoot-downloads-")
-            .map_err(|error| BrowserError::TempFolder { reason: error.to_string() })?;
-        let lifetime = json!({ "disposeOnDetach": true });
-        let created = browser.root().send("Target.createBrowserContext", lifetime).await?;
+        context.open_pages.fetch_add(1, Ordering::SeqCst);
         let inner = Inner {
             browser: browser.clone(),
-            context: created["browserContextId"].as_str().unwrap_or_default().to_owned(),
+            context,
             viewport: options.viewport,
-            download_folder,
-            opening_aside: tokio::sync::Mutex::default(),
             taking_screenshot: tokio::sync::Mutex::default(),
             locale: options.locale,
             redactor: Mutex::new(Arc::new(options.redactor)),
@@ -117,35 +114,36 @@ impl Page {
         let page = Self { inner: Arc::new(inner) };
         page.state().traffic.set_redactor(page.redactor());
         browser.route_events_to(&page);
-        // The browser names each file by an id, so that no server has a say in its path.
-        let downloads = json!({
-            "browserContextId": page.inner.context,
-            "behavior": "allowAndName",
-            "downloadPath": page.download_folder().to_string_lossy(),
-            "eventsEnabled": true,
-        });
-        browser.root().send("Browser.setDownloadBehavior", downloads).await?;
         page.open_tab().await?;
         Ok(page)
     }
 
     /// Opens a blank tab, which becomes the active one.
     pub(crate) async fn open_tab(&self) -> Result<Frame, BrowserError> {
-        let blank = json!({ "url": "about:blank", "browserContextId": self.inner.context });
+        let context = &self.inner.context;
+        let _one_at_a_time = context.making_tab.lock().await;
+        let mut blank = context.within(json!({ "url": "about:blank" }));
+        if self.is_borrowed() || context.open_pages.load(Ordering::SeqCst) > 1 {
+            blank["newWindow"] = json!(true);
+        }
+        self.state().awaits_tab = true;
         let created = self.root().send("Target.createTarget", blank).await?;
         let id = created["targetId"].as_str().unwrap_or_default();
         self.wait_until(OPEN_LIMIT, |state| state.tabs.frame(id).is_some()).await?;
+        self.state().awaits_tab = false;
         let frame = self.frame(id).ok_or(BrowserError::Closed)?;
         // Commands are answered in order, so this reply means that the tab has been set up.
         frame.session.send("Page.getFrameTree", json!({})).await?;
         Ok(frame)
     }
 
-    /// Closes every tab, and discards the cookies and storage.
+    /// Closes every tab, and discards the cookies and storage unless another page shares them.
     pub async fn close(&self) {
-        let context = json!({ "browserContextId": self.inner.context });
-        self.root().send("Target.disposeBrowserContext", context).await.ok();
-        self.state().tabs = Tabs::default();
+        match self.inner.leave_context() {
+            Some(context) => self.root().send("Target.disposeBrowserContext", context).await.ok(),
+            // Commands are answered in order, so the tabs have been told to close by then.
+            None => self.root().send("Browser.getVersion", json!({})).await.ok(),
+        };
     }
 
     /// From now on, `secret` is removed from everything that leaves this page.
@@ -188,7 +186,7 @@ impl Page {
     }
 
     /// The part of an observation that is known without asking the page.
-    pub(crate) fn outline(&self) -> Result<Observation, BrowserError> {
+    pub fn outline(&self) -> Result<Observation, BrowserError> {
         let main = self.main_frame()?;
         let redactor = self.redactor();
         let state = self.state();
@@ -243,13 +241,14 @@ impl Page {
 
 impl std::fmt::Debug for Page {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Page").field(&self.inner.context).finish()
+        f.debug_struct("Page").finish_non_exhaustive()
     }
 }
 
 impl Drop for Inner {
     fn drop(&mut self) {
-        let context = json!({ "browserContextId": self.context });
-        self.browser.root().post("Target.disposeBrowserContext", context);
+        if let Some(context) = self.leave_context() {
+            self.browser.root().post("Target.disposeBrowserContext", context);
+        }
     }
 }

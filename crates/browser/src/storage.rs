@@ -68,6 +68,19 @@ struct Seed {
     script: Value,
 }
 
+impl Default for StorageState {
+    fn default() -> Self {
+        Self { version: VERSION, cookies: Vec::new(), origins: BTreeMap::new() }
+    }
+}
+
+impl StorageState {
+    #[must_use]
+    pub fn with_cookies(self, cookies: Vec<Cookie>) -> Self {
+        Self { cookies, ..self }
+    }
+}
+
 impl std::fmt::Debug for StorageState {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("StorageState")
@@ -88,7 +101,7 @@ impl Page {
         struct Jar {
             cookies: Vec<Cookie>,
         }
-        let context = json!({ "browserContextId": self.inner.context });
+        let context = self.inner.context.within(json!({}));
         let mut jar: Jar = self.root().call("Storage.getCookies", context).await?;
         for cookie in &mut jar.cookies {
             cookie.expires.take_if(|expires| *expires < 0.0);
@@ -97,17 +110,18 @@ impl Page {
     }
 
     pub async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
-        let cookies = json!({ "browserContextId": self.inner.context, "cookies": cookies });
+        let cookies = self.inner.context.within(json!({ "cookies": cookies }));
         self.root().send("Storage.setCookies", cookies).await.map(drop)
     }
 
     pub async fn clear_cookies(&self) -> Result<(), BrowserError> {
-        let context = json!({ "browserContextId": self.inner.context });
+        let context = self.inner.context.within(json!({}));
         self.root().send("Storage.clearCookies", context).await.map(drop)
     }
 
     /// Session storage is that of the active tab, for the origin that it shows.
     pub async fn storage_state(&self) -> Result<StorageState, BrowserError> {
+        self.share_origins();
         let unseeded = |seed: &Option<Seed>| seed.as_ref().map(|seed| seed.items.clone());
         let known: Vec<_> = self
             .state()
@@ -135,6 +149,16 @@ impl Page {
             }
         }
         Ok(StorageState { version: VERSION, cookies: self.cookies().await?, origins })
+    }
+
+    /// What another page of the context has stored outlasts that page.
+    fn share_origins(&self) {
+        let known = &mut self.state().origins.known;
+        let mut shared = self.inner.context.origins.lock();
+        shared.extend(known.keys().cloned());
+        for origin in shared.iter() {
+            known.entry(origin.clone()).or_default();
+        }
     }
 
     /// For a page that has not yet been anywhere. No request reaches a server.

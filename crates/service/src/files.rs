@@ -98,7 +98,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+pub fn read_text(path: &Path) -> io::Result<String> {
     let bytes = read(path)?;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(io::Error::other("it is larger than 1 MiB"));

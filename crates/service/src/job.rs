@@ -112,7 +112,7 @@ impl Job {
 }
 
 /// Ten lower-case letters and digits, which suit a user name or a slug.
-pub(crate) fn short_id() -> String {
+pub fn short_id() -> String {
     format!("r{}", &uuid::Uuid::new_v4().simple().to_string()[..9])
 }
 

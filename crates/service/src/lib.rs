@@ -11,6 +11,7 @@ pub mod init;
 pub mod job;
 pub mod lint;
 pub mod run;
+pub mod sessions;
 pub mod settings;
 
 pub use error::ServiceError;

@@ -5,3 +5,4 @@ pub mod options;
 pub mod report;
 pub mod run;
 pub mod scenario;
+pub mod session;

@@ -6,6 +6,7 @@ use clap::{Args, Parser, ValueEnum};
 use surefoot_service::settings::Layer;
 
 use crate::commands::Command;
+use crate::commands::sessions::SessionFlags;
 use crate::failure::Failure;
 use crate::output::Output;
 
@@ -34,6 +35,8 @@ pub struct Global {
     /// The model of a hosted decider
     #[arg(long, global = true, value_name = "ID", hide = true)]
     model: Option<String>,
+    #[command(flatten)]
+    pub sessions: SessionFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -7,6 +7,7 @@ mod goal;
 mod init;
 mod lint;
 mod run;
+pub mod sessions;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,8 @@ pub enum Command {
     Doctor(doctor::Doctor),
     /// Print a completion script for a shell
     Completions(completions::Completions),
+    #[command(flatten)]
+    Sessions(sessions::Command),
 }
 
 impl Command {
@@ -46,6 +49,7 @@ impl Command {
             Self::Demo(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),
             Self::Doctor(command) => command.execute(global, output).await,
+            Self::Sessions(command) => command.execute(global, output).await,
             Self::Completions(command) => Ok(command.execute(output)),
         }
     }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 use surefoot_domain::report::Status;
 use surefoot_service::ServiceError;
+use surefoot_service::sessions::SessionError;
 
 use crate::output::{Output, snippet};
 
@@ -12,6 +13,8 @@ use crate::output::{Output, snippet};
 pub enum Failure {
     #[error(transparent)]
     Service(#[from] ServiceError),
+    #[error(transparent)]
+    Session(#[from] SessionError),
     /// Arguments that make no sense.
     #[error("{0}")]
     Usage(String),
@@ -40,21 +43,22 @@ impl Failure {
             other => snippet::error(&other.to_string(), None),
         });
         output.document(&json!({
-            "status": if self.is_usage() { "invalid" } else { Status::Error.as_str() },
+            "status": self.status().map_or("invalid", Status::as_str),
             "error": { "message": self.to_string(), "diagnostics": diagnostics },
         }));
         ExitCode::from(match self {
             Self::Interrupted => Self::CTRL_C,
-            _ if self.is_usage() => Self::USAGE,
-            _ => Status::Error.exit_code(),
+            _ => self.status().map_or(Self::USAGE, Status::exit_code),
         })
     }
 
-    fn is_usage(&self) -> bool {
+    /// `None` for bad usage.
+    fn status(&self) -> Option<Status> {
         match self {
-            Self::Service(error) => error.is_usage(),
-            Self::Usage(_) => true,
-            Self::Machine { .. } | Self::Interrupted => false,
+            Self::Service(error) if error.is_usage() => None,
+            Self::Usage(_) => None,
+            Self::Session(error) => error.status(),
+            _ => Some(Status::Error),
         }
     }
 }

@@ -11,7 +11,8 @@
 //! # }
 //! ```
 //!
-//! [`Scenario::start`] gives a [`Run`], whose [`Event`]s can be followed. Both need a Tokio runtime.
+//! [`Scenario::start`] gives a [`Run`], whose [`Event`]s can be followed. A [`Session`] drives a
+//! live page one action at a time. All need a Tokio runtime.
 #![warn(missing_docs)]
 
 mod api;
@@ -21,3 +22,4 @@ pub use api::options::Options;
 pub use api::report::{Outcome, Report, Status};
 pub use api::run::{Event, Run};
 pub use api::scenario::Scenario;
+pub use api::session::{Control, Session};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use surefoot_domain::event::Event;
 use surefoot_domain::report::RunReport;
 use surefoot_service::ServiceError;
 use surefoot_service::run::Run;
@@ -47,10 +48,21 @@ impl Watched {
     }
 }
 
+type Events = mpsc::UnboundedSender<Event>;
 type Render = fn(&RunReport) -> std::io::Result<String>;
 
 impl Reporting {
     pub async fn watch(&self, run: Run, output: Output) -> Result<Watched, Failure> {
+        let run = run.with_screenshots(self.report.clone());
+        self.watch_with(async |events, cancel| Ok(run.execute(events, cancel).await), output).await
+    }
+
+    /// For a run that is carried out elsewhere, as on a session's page.
+    pub async fn watch_with(
+        &self,
+        run: impl AsyncFnOnce(Events, CancellationToken) -> Result<RunReport, Failure>,
+        output: Output,
+    ) -> Result<Watched, Failure> {
         let page = self.report.as_ref().map(|folder| folder.join("index.html"));
         let files: [(_, Render); 2] = [(&self.junit, junit::render), (&page, html::render)];
         let files: Vec<_> = files
@@ -59,7 +71,6 @@ impl Reporting {
             .collect();
         files.iter().try_for_each(|(path, _)| empty(path))?;
 
-        let run = run.with_screenshots(self.report.clone());
         let watched = follow(run, &mut Terminal::new(output, self.verbose)).await?;
         for (path, render) in files {
             // The verdict stands, whatever becomes of its copies.
@@ -86,7 +97,10 @@ fn empty(path: &Path) -> Result<(), ServiceError> {
     })
 }
 
-async fn follow(run: Run, terminal: &mut Terminal) -> Result<Watched, Failure> {
+async fn follow(
+    run: impl AsyncFnOnce(Events, CancellationToken) -> Result<RunReport, Failure>,
+    terminal: &mut Terminal,
+) -> Result<Watched, Failure> {
     let listen = |kind| {
         signal(kind).map_err(|source| Failure::Machine { attempted: "listen for signals", source })
     };
@@ -94,7 +108,7 @@ async fn follow(run: Run, terminal: &mut Terminal) -> Result<Watched, Failure> {
         (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
     let (sender, mut events) = mpsc::unbounded_channel();
     let cancel = CancellationToken::new();
-    let mut running = std::pin::pin!(run.execute(sender, cancel.clone()));
+    let mut running = std::pin::pin!(run(sender, cancel.clone()));
     let mut heard_ctrl_c = false;
     loop {
         tokio::select! {
@@ -112,7 +126,7 @@ async fn follow(run: Run, terminal: &mut Terminal) -> Result<Watched, Failure> {
                 while let Ok(event) = events.try_recv() {
                     terminal.show(&event);
                 }
-                return Ok(Watched { report, heard_ctrl_c });
+                return Ok(Watched { report: report?, heard_ctrl_c });
             }
         }
     }

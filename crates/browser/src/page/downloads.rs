@@ -82,7 +82,7 @@ impl Page {
     }
 
     pub fn download_folder(&self) -> &Path {
-        self.inner.download_folder.path()
+        self.inner.context.download_folder.path()
     }
 
     pub(super) fn hear_download(&self, state: &mut State, event: &Event) -> Option<()> {

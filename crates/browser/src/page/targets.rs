@@ -21,11 +21,11 @@ pub(crate) struct Attached {
 pub(crate) struct TargetInfo {
     target_id: String,
     #[serde(rename = "type")]
-    kind: String,
+    pub kind: String,
     title: String,
     #[serde(default)]
     pub browser_context_id: String,
-    opener_id: Option<String>,
+    pub opener_id: Option<String>,
     parent_frame_id: Option<String>,
 }
 
@@ -80,9 +80,6 @@ impl Page {
 
     fn adopt(&self, state: &mut State, parent: &str, attached: Attached) {
         let info = attached.target_info;
-        if parent.is_empty() && info.browser_context_id != self.inner.context {
-            return;
-        }
         if info.kind == "page"
             && info.opener_id.is_none()
             && let Some(aside) = state.awaited_aside.take()

@@ -10,6 +10,9 @@ pub enum Error {
     /// The browser or the machine failed.
     #[error("{0}")]
     Unavailable(String),
+    /// A session's action was refused, or did not take. The text says which, and why.
+    #[error("{0}")]
+    Blocked(String),
 }
 
 impl Error {

@@ -8,6 +8,7 @@ use surefoot_service::run::Run;
 
 use super::Ending;
 use super::run::Target;
+use super::sessions::Remote;
 use crate::cli::Global;
 use crate::failure::Failure;
 use crate::output::Output;
@@ -17,7 +18,7 @@ use crate::watch::Reporting;
 pub struct Do {
     /// What to do, such as "Add the blue mug to the cart"
     goal: String,
-    /// The page to start on [default: the base URL]
+    /// The page to start on [default: that of --session, or else the base URL]
     #[arg(long)]
     url: Option<String>,
     /// A value that may be typed
@@ -43,7 +44,7 @@ pub struct Do {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 #[value(rename_all = "snake_case")]
-enum Allowance {
+pub enum Allowance {
     Submit,
     Purchase,
     SendMessage,
@@ -53,7 +54,7 @@ enum Allowance {
 }
 
 impl Allowance {
-    fn classes(self) -> &'static [EffectClass] {
+    pub fn classes(self) -> &'static [EffectClass] {
         match self {
             Self::Submit => &[EffectClass::Submit],
             Self::Purchase => &[EffectClass::Purchase],
@@ -76,6 +77,11 @@ impl Do {
             expect_url: self.expect_url,
             allow: self.allow.iter().flat_map(|allowance| allowance.classes()).copied().collect(),
         };
+        if global.sessions.session.is_some() {
+            let remote = Remote::new(global, output)?;
+            let pursue = |events, cancel| remote.pursue(&goal, events, cancel);
+            return Ok(self.reporting.watch_with(pursue, output).await?.exit_code());
+        }
         let run = Run::of_goal(&Settings::load(self.target.flags(global))?, &goal)?;
         Ok(self.reporting.watch(run, output).await?.exit_code())
     }

@@ -1,0 +1,3 @@
+//! Surefoot's operations, served to other programs. Internal to Surefoot, with no stable API.
+
+pub mod mcp;
