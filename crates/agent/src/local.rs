@@ -59,6 +59,7 @@ impl Planner for LocalDecider {
             self.progress = Progress { part_start: situation.first_turn, ..Progress::default() };
         }
         self.memory.note(situation.observation);
+        log::trace!("{:?} on {}", situation.item.text, serde_json::json!(situation.observation));
         let scene = Scene::new(situation);
         match self.decide(situation, &scene) {
             Ok(Next::Make(skill, only)) => Proposal::single(skill, only),
@@ -103,15 +104,7 @@ impl LocalDecider {
                 }
                 Some([]) => return self.finish(&since(situation.first_turn, &[])),
                 Some([intent, rest @ ..]) => skills::advance(&since(part_start, rest), intent),
-                None => item.readings().iter().enumerate().fold(Err(Halt::inapplicable()), |outcome, (index, reading)| {
-                    let Some((intent, rest)) = reading.split_first() else { return outcome };
-                    outcome.or_try(|| {
-                        let next = skills::advance(&since(part_start, rest), intent)?;
-                        let is_tentative = matches!(&next, Next::Make(skill, _) if !skill.advances()) || matches!(next, Next::Ask(_));
-                        self.progress.reading = (!is_tentative).then_some(index);
-                        Ok(next)
-                    })
-                }),
+                None => self.first_reading_that_applies(&since(part_start, &[])),
             };
             match outcome {
                 Ok(Next::Done) => self.complete_part(situation),
@@ -137,6 +130,23 @@ impl LocalDecider {
                 outcome => return outcome,
             }
         }
+    }
+
+    fn first_reading_that_applies(&mut self, context: &Context) -> Outcome {
+        let mut outcome = Err(Halt::inapplicable());
+        for (index, reading) in context.item().readings().iter().enumerate() {
+            let Some((intent, rest)) = reading.split_first() else { continue };
+            outcome = outcome.or_try(|| {
+                let next = skills::advance(&Context { rest, ..*context }, intent)?;
+                let is_tentative = match &next {
+                    Next::Make(skill, _) => !skill.advances(),
+                    next => matches!(next, Next::Ask(_)),
+                };
+                self.progress.reading = (!is_tentative).then_some(index);
+                Ok(next)
+            });
+        }
+        outcome
     }
 
     fn complete_part(&mut self, situation: &Situation) {

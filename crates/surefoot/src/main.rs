@@ -21,6 +21,10 @@ async fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return cli::explain(&error),
     };
+    // Only the decider's own log: a dependency's could show a header with a key in it.
+    if std::env::var_os("SUREFOOT_TRACE").is_some() {
+        env_logger::Builder::new().filter_module("surefoot_agent", log::LevelFilter::Trace).init();
+    }
     let output = Output::new(cli.global.wants_json());
     let ended = cli.command.execute(&cli.global, output).await;
     ended.unwrap_or_else(|failure: Failure| failure.report(output))

@@ -124,6 +124,15 @@ impl<'a> Scene<'a> {
             offers.iter().filter_map(|(control, option)| scorer.score(control, *option)).collect();
         let is_related = |candidate: &Candidate| candidate.objection != Some(Objection::Unrelated);
         ranked.sort_by(|a, b| is_related(b).cmp(&is_related(a)).then(b.score.total_cmp(&a.score)));
+        for one in ranked.iter().take(MOST_SHOWN) {
+            log::trace!(
+                "{purpose:?} {:?}: {:.2} {} {:?}",
+                phrase.text,
+                one.score,
+                one.control,
+                one.objection
+            );
+        }
         ranked
     }
 

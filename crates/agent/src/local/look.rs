@@ -48,6 +48,8 @@ pub(super) struct Look<'c, 's, 'a> {
     pub(super) may_leave: bool,
 }
 
+type Way<'w> = &'w dyn Fn(&Look) -> Option<Move>;
+
 pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
     let situation = context.situation;
     if situation.observation.dialog.is_some() {
@@ -84,7 +86,7 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
         .filter(|turn| !matches!(turn.attempted, Move::Scroll(..)) && !turns_page(turn))
         .count()
         < MOST_LOOKS;
-    let ways: [&dyn Fn(&Look) -> Option<Move>; 12] = [
+    let ways: [Way; 12] = [
         &|look| look.finish_search(),
         &|look| look.opener(),
         &|look| look.editor(),
@@ -349,7 +351,7 @@ impl<'a> Look<'_, '_, 'a> {
             .words
             .iter()
             .filter(is_place)
-            .filter(|word| !word.term.is(Kind::Layout) && !(adds && word.part == Part::Scope))
+            .filter(|word| !(word.term.is(Kind::Layout) || adds && word.part == Part::Scope))
             .collect()
     }
 
