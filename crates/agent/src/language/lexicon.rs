@@ -122,6 +122,7 @@ pub enum Kind {
     Home,
     Unfilled,
     Money,
+    Prose,
 }
 
 #[derive(Deserialize)]

@@ -86,6 +86,22 @@ pub fn content(text: &str) -> Vec<Term> {
     all
 }
 
+/// As [`content`], for ids and class names, which run words together: "titlebar" has "title" in it.
+pub fn identifier_terms(text: &str) -> Vec<Term> {
+    let part = |term: Term| {
+        let word = &term.base;
+        let is_joint = |at: &usize| {
+            word.split_at_checked(*at)
+                .is_some_and(|(head, tail)| LEXICON.knows(head) && LEXICON.knows(tail))
+        };
+        match (4..word.len().saturating_sub(2)).find(is_joint).filter(|_| !LEXICON.knows(word)) {
+            Some(at) => vec![Term::new(&word[..at]), Term::new(&word[at..])],
+            None => vec![term],
+        }
+    };
+    content(text).into_iter().flat_map(part).collect()
+}
+
 pub fn terms(text: &str) -> Vec<Term> {
     let words = words(text);
     let mut terms = Vec::with_capacity(words.len());

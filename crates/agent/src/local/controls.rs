@@ -3,7 +3,7 @@
 use surefoot_domain::observation::{Control, FieldValue, Role};
 
 use crate::language::lexicon::Kind;
-use crate::language::terms::{Term, content, has};
+use crate::language::terms::{Term, content, has, identifier_terms};
 
 pub trait ControlExt {
     /// Text can be typed into it, unless it is read-only or disabled.
@@ -14,6 +14,7 @@ pub trait ControlExt {
     fn is_pressable(&self) -> bool;
     fn is_usable(&self) -> bool;
     fn is_password(&self) -> bool;
+    fn is_multiline(&self) -> bool;
     fn is_search(&self) -> bool;
     fn is_blank(&self) -> bool;
     fn held(&self) -> &str;
@@ -59,6 +60,11 @@ impl ControlExt for Control {
         self.input_type.as_deref() == Some("password")
     }
 
+    fn is_multiline(&self) -> bool {
+        self.role == Role::Textbox
+            && matches!(self.input_type.as_deref(), None | Some("textarea" | "editor"))
+    }
+
     fn is_search(&self) -> bool {
         self.is_typed() && (self.role == Role::Searchbox || self.suggests(Kind::Search))
     }
@@ -90,12 +96,9 @@ impl ControlExt for Control {
     }
 
     fn words(&self) -> Vec<Term> {
-        let texts = [&self.name, &self.caption, &self.description, &self.hints];
-        texts
-            .into_iter()
-            .map(|text| content(text))
-            .find(|words| !words.is_empty())
-            .unwrap_or_default()
+        let mut labels =
+            [&self.name, &self.caption, &self.description].into_iter().map(|text| content(text));
+        labels.find(|words| !words.is_empty()).unwrap_or_else(|| identifier_terms(&self.hints))
     }
 
     fn says(&self, kind: Kind) -> bool {
@@ -103,9 +106,10 @@ impl ControlExt for Control {
     }
 
     fn suggests(&self, kind: Kind) -> bool {
-        [&self.name, &self.caption, &self.description, &self.hints]
+        [&self.name, &self.caption, &self.description]
             .into_iter()
             .any(|text| has(&content(text), kind))
+            || has(&identifier_terms(&self.hints), kind)
     }
 
     fn commits(&self) -> bool {

@@ -103,7 +103,13 @@ impl<'a> Scene<'a> {
         if rivals.is_empty() {
             return Ok(best);
         }
-        let mut fault = Fault::new(FaultKind::Ambiguous, format!("{} controls fit {:?} equally well", rivals.len() + 1, phrase.text))
+        let sought = if phrase.text.is_empty() {
+            "the step".to_owned()
+        } else {
+            format!("{:?}", phrase.text)
+        };
+        let message = format!("{} controls fit {sought} equally well", rivals.len() + 1);
+        let mut fault = Fault::new(FaultKind::Ambiguous, message)
             .with_help("say which: name its row or section, quote its whole label, or count it, as in \"the second\"");
         let tied = [&best].into_iter().chain(rivals).take(MOST_SHOWN);
         fault.nearest = tied

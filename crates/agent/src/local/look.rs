@@ -107,7 +107,7 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
 
 /// A button such as "Add to list" that says that it unfolds a menu.
 fn only_opens(control: &Control) -> bool {
-    control.expanded == Some(false) && !control.submits
+    control.expanded.map_or(control.has_popup, |is_open| !is_open) && !control.submits
 }
 
 impl<'a> Look<'_, '_, 'a> {

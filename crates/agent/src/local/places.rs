@@ -5,7 +5,7 @@ use surefoot_domain::observation::{ContainerKind, Control, TextKind};
 use super::controls::ControlExt;
 use super::scene::{Scene, Standing, is_record};
 use super::weights::WEIGHTS;
-use crate::language::terms::{Term, content};
+use crate::language::terms::{Term, content, identifier_terms};
 
 /// From the nearest to the farthest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +102,7 @@ impl<'s> Profile<'s> {
         let mut labels: Vec<_> = named.filter(|(_, terms)| !terms.is_empty()).collect();
         let mut others = vec![
             (Place::Description, 1.0, content(&control.description)),
-            (Place::Hint, 1.0, content(&control.hints)),
+            (Place::Hint, 1.0, identifier_terms(&control.hints)),
         ];
         if labels.is_empty() && !others[0].2.is_empty() {
             labels.push((&control.description, others[0].2.clone()));

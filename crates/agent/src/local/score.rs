@@ -129,8 +129,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let is_aside = has_head
             && !is_pointed
             && self.purpose != Purpose::Open
-            && (word.part != Part::Gloss
-                || self.purpose == Purpose::Field && place != Place::Label);
+            && (word.part != Part::Gloss || self.purpose == Purpose::Field);
         !(is_filler && self.phrase.words.len() > 1 || is_role && place != Place::Label || is_aside)
     }
 
@@ -184,6 +183,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 Clickable => 0.45,
                 _ => return None,
             },
+            Purpose::Field if control.is_multiline() && has(&self.terms, Kind::Prose) => 1.3,
             Purpose::Field if control.is_field() => {
                 if control.is_search() && !has(&self.terms, Kind::Search) { 0.3 } else { 0.9 }
             }

@@ -87,7 +87,7 @@ pub fn page_dialog(
                 || scene.is_new(control)
                 || previous.is_some_and(|turn| turn.document != scene.seen.document)
                     && control.submits;
-            is_fresh && (is_repeat || leads(control, Kind::Agree))
+            is_fresh && control.expanded.is_none() && (is_repeat || leads(control, Kind::Agree))
                 || dialog.is_none() && leads(control, Kind::Agree) && !leads(control, Kind::Proceed)
         };
         let is_no = |control: &Control| {

@@ -190,9 +190,13 @@ fn find_field<'a>(
             if open.len() > 1 {
                 open.retain(|one| one.control.focused && !is_hinted);
             }
-            if open.len() == 1 { Ok(open.remove(0)) } else { Err(tie) }
+            if open.len() == 1 && !is_in_spare_row(context, open[0].control) {
+                Ok(open.remove(0))
+            } else {
+                settle_tie(context, assignment, usable()).ok_or(tie)
+            }
         }
-        Err(tie @ Halt::Fault(_)) => first_of_series(context, phrase, usable()).ok_or(tie),
+        Err(tie @ Halt::Fault(_)) => settle_tie(context, assignment, usable()).ok_or(tie),
         Ok(found)
             if !found.is_anchored
                 && phrase.position.is_none()
@@ -206,26 +210,42 @@ fn find_field<'a>(
     }
 }
 
-/// Fields whose labels differ only by a number, as the lines of an address do, are filled from the first.
-fn first_of_series<'a>(
+/// Of fields that differ only by a number, as the lines of an address do, the first is meant.
+/// Of a field and its twins in spare rows, the one that has a value is meant.
+fn settle_tie<'a>(
     context: &Context<'_, 'a>,
-    phrase: &Phrase,
+    assignment: &Assignment,
     fields: impl Iterator<Item = &'a Control>,
 ) -> Option<Candidate<'a>> {
     let offers: Vec<_> = fields.map(|control| (control, None)).collect();
-    let mut tied = context.scene.rank(phrase, Purpose::Field, &offers);
+    let mut tied = context.scene.rank(&assignment.field, Purpose::Field, &offers);
     tied.retain(|one| one.objection.is_none());
     let best = tied.first()?.score;
     tied.retain(|one| best - one.score < WEIGHTS.margin);
+    tied.sort_by_key(|one| offers.iter().position(|(field, _)| field.id == one.control.id));
+    let (first, others) = tied.split_first()?;
     let parts = |one: &Candidate| -> (Vec<_>, Vec<_>) {
         one.control.words().into_iter().partition(Term::is_number)
     };
-    let (number, rest) = parts(&tied[0]);
-    let is_series =
-        tied[1..].iter().map(parts).all(|(other, same)| same == rest && other != number);
-    let first =
-        offers.iter().find_map(|(field, _)| tied.iter().find(|one| one.control.id == field.id))?;
-    (is_series && first.control.is_blank()).then(|| first.clone())
+    let (number, rest) = parts(first);
+    let is_settled = if first.control.is_blank() {
+        others.iter().map(parts).all(|(other, same)| same == rest && other != number)
+    } else {
+        assignment.manner == Manner::Either
+            && others.iter().all(|other| {
+                other.control.label() == first.control.label()
+                    && is_in_spare_row(context, other.control)
+            })
+    };
+    is_settled.then(|| first.clone())
+}
+
+/// A row of empty fields with no text of its own, which a form offers for one more record.
+fn is_in_spare_row(context: &Context, field: &Control) -> bool {
+    let scene = context.scene;
+    let row = scene.records(field.container).next();
+    field.is_blank()
+        && row.is_some_and(|(_, row)| !scene.span(row).any(|line| scene.tells(line, &[])))
 }
 
 /// A new record's name goes into an empty field; a new name replaces one that is there.

@@ -86,7 +86,9 @@ fn send_button<'a>(
                     && first.base != "place"
                     && first.found_in(&words.terms()) == 0.0
             });
+            // A long label describes some other job, as on an editor's toolbar.
             let saves = leads(Kind::Save)
+                && label.len() <= 4
                 && (!leads(Kind::Create) || field.is_some() && button.role == Role::Button)
                 || leads(Kind::Proceed)
                 || button.name.is_empty() && button.suggests(Kind::Save);
@@ -253,7 +255,9 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
                         .is_some()
             };
             let near = after()
-                .filter(|control| !scene.is_new(control))
+                .filter(|control| {
+                    last.effect().is_none_or(|effect| !effect.revealed.contains(&control.id))
+                })
                 .take_while(|control| !control.is_field())
                 .take(if field.role == Role::Listbox { 3 } else { 2 });
             let is_bare = |button: &&Control| {
