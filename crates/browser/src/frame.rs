@@ -2,6 +2,8 @@
 //!
 //! The script runs in an isolated world, which the page can neither see nor tamper with.
 
+mod listeners;
+
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -9,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
+pub(crate) use self::listeners::PagesOwn;
 use crate::cdp::{self, Session};
 use crate::{BrowserError, Page, script};
 

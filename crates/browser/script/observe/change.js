@@ -7,6 +7,12 @@ const CLOCK_TEXT = /\d:\d\d:\d\d|\d ?(?:s|secs?|seconds?)\b/;
 let isStale = true;
 let fieldStates = "";
 const mutations = new MutationObserver(markStale);
+/**
+ * Keeps our wrapper of each node that we listen on. Were it collected, listing the page's listeners
+ * would make another, and Chromium would file that one in the page's world.
+ * @type {WeakSet<Node>}
+ */
+const listenedOn = new WeakSet();
 
 function markStale() {
   isStale = true;
@@ -32,6 +38,7 @@ function watchForChange(survey) {
   mutations.disconnect();
   for (const root of [document, ...survey.roots]) {
     mutations.observe(root, MUTATIONS);
+    listenedOn.add(root);
     for (const type of CHANGE_EVENTS) root.addEventListener(type, markStale, true);
   }
   isStale = false;

@@ -92,11 +92,8 @@ impl Target {
     /// Whether the field has key listeners of its own, which a script has no way to find out.
     pub(super) async fn listens_for_keys(&self) -> Result<bool, Stop> {
         let field = self.object("input.fieldOf").await?;
-        // Without `pierce`, only the listeners of our own world are listed.
-        let request = json!({ "objectId": field, "depth": 1, "pierce": true });
-        let found = self.frame.raw.session.send("DOMDebugger.getEventListeners", request).await?;
-        let mut listeners = found["listeners"].as_array().into_iter().flatten();
-        Ok(listeners
-            .any(|it| matches!(it["type"].as_str(), Some("keydown" | "keypress" | "keyup"))))
+        let frame = &self.frame.raw;
+        let listeners = frame.listeners(&frame.pages_own(&field).await?).await?;
+        Ok(listeners.iter().any(|it| matches!(&*it.event, "keydown" | "keypress" | "keyup")))
     }
 }

@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use surefoot_domain::observation::ControlId;
 use surefoot_domain::redact::Redactor;
 
 use super::identity::Identities;
-use crate::frame::{Arg, Frame};
+use crate::frame::{Arg, Frame, PagesOwn};
 use crate::{BrowserError, Page};
 
 const POINTER_EVENTS: [&str; 7] =
@@ -37,7 +36,7 @@ pub(crate) struct Sight {
 /// What one document's script has been told.
 #[derive(Default)]
 struct Briefing {
-    document_object: Option<String>,
+    document: Option<PagesOwn>,
     listeners: HashSet<i64>,
     closed_roots: HashSet<i64>,
     frames: HashSet<String>,
@@ -186,28 +185,17 @@ impl Surveyor<'_> {
 
     /// Tells the script which elements listen for the pointer.
     pub async fn find_listeners(&mut self, frame: &Frame) -> Result<(), BrowserError> {
-        #[derive(Deserialize)]
-        struct Listed {
-            listeners: Vec<Listener>,
-        }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Listener {
-            #[serde(rename = "type")]
-            event: String,
-            backend_node_id: Option<i64>,
-        }
-
         let briefing = self.briefing(frame);
-        if briefing.document_object.is_none() {
-            briefing.document_object = frame.call_for_object("see.document", &[]).await?;
-        }
-        let everywhere =
-            json!({ "objectId": briefing.document_object, "depth": -1, "pierce": true });
-        let listed: Listed =
-            frame.session.call("DOMDebugger.getEventListeners", everywhere).await?;
+        let document = match &briefing.document {
+            Some(document) => document,
+            None => {
+                let ours = frame.call_for_object("see.document", &[]).await?;
+                briefing.document.insert(frame.pages_own(&ours.ok_or(BrowserError::Gone)?).await?)
+            }
+        };
+        let listeners = frame.listeners(document).await?;
         let (mut current, mut new) = (HashSet::new(), Vec::new());
-        for listener in listed.listeners.iter().filter(|it| POINTER_EVENTS.contains(&&*it.event)) {
+        for listener in listeners.iter().filter(|it| POINTER_EVENTS.contains(&&*it.event)) {
             let Some(node) = listener.backend_node_id else { continue };
             if briefing.listeners.contains(&node) {
                 current.insert(node);

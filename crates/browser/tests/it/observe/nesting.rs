@@ -52,3 +52,29 @@ async fn closed_roots_are_seen_without_a_listener_and_stay_closed() {
     assert_eq!(lines(&seen), ["Slotted", "Late", "Declared", "Deep", "Add"]);
     assert_eq!(server.hits(), ["null"]);
 }
+
+#[tokio::test]
+async fn collecting_garbage_mixes_nothing_of_the_pages_world_with_ours() {
+    let (page, server) = show(
+        r#"<button onclick="renew()">Renew</button><main></main><script>
+        const hosts = [];
+        function renew() {
+          const main = document.querySelector("main");
+          for (const host of hosts) host.hidden = true;
+          hit(hosts.every((host) => host.shadowRoot instanceof ShadowRoot));
+          const host = document.body.appendChild(document.createElement("div"));
+          host.attachShadow({ mode: "open" }).innerHTML = "<p>Inside</p>";
+          hosts.push(host);
+          main.innerHTML = "<input aria-label=Title>".repeat(50);
+          for (const field of main.children) field.addEventListener("keyup", () => {});
+          for (let round = 0; round < 2e6; round++) window.garbage = [round, {}];
+        }</script>"#,
+    )
+    .await;
+    for _ in 0..4 {
+        let seen = click(&page, "Renew").await.observation;
+        let types: Vec<_> = seen.controls.iter().map(|it| it.input_type.as_deref()).collect();
+        assert_eq!(types[1..], [Some("text"); 50]);
+    }
+    assert_eq!(server.hits(), ["true"; 4]);
+}
