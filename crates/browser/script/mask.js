@@ -49,12 +49,15 @@ const maskApi = {
 
   /**
    * An animation changes how an element looks without touching the document.
-   * @param {number[]} indices
+   * @param {Element} element
    */
+  cover(element) {
+    appliedMasks.push(element.animate([MASK_STYLE, MASK_STYLE], { duration: 60_000 }));
+  },
+
+  /** @param {number[]} indices */
   apply(indices) {
-    for (const element of indices.flatMap((index) => [...maskable[index]])) {
-      appliedMasks.push(element.animate([MASK_STYLE, MASK_STYLE], { duration: 60_000 }));
-    }
+    for (const index of indices) maskable[index].forEach(maskApi.cover);
     maskable = [];
   },
 

@@ -67,6 +67,10 @@ impl Page {
             (Some(dialog), _) => return Err(Refusal::DialogOpen { message: dialog.message }),
             (None, _) => state.causes.begin_action(),
         }
+        // The first page of a context has no cache behind it.
+        if matches!(action, Action::Navigate { .. } | Action::Reload) && state.traffic.len() > 0 {
+            state.traffic.fresh_for = Some(state.causes.last);
+        }
         Ok(state.causes.last)
     }
 

@@ -8,6 +8,7 @@ mod browser;
 mod cause;
 mod cdp;
 mod error;
+mod fonts;
 mod frame;
 mod input;
 mod launch;

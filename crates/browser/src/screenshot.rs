@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 use surefoot_domain::redact::Redactor;
 
-use crate::frame::Frame;
+use crate::frame::{Arg, Frame};
 use crate::{BrowserError, Page};
 
 const JPEG_QUALITY: u8 = 70;
@@ -38,7 +38,7 @@ impl Page {
         }
         for _ in 0..MOST_TRIES {
             let frames = self.frames()?;
-            let masked = join_all(frames.iter().map(|frame| mask(frame, &redactor))).await;
+            let masked = join_all(frames.iter().map(|frame| self.mask(frame, &redactor))).await;
             let picture = match masked.into_iter().find_map(Result::err) {
                 Some(error) => Err(error),
                 None => self.capture(options).await,
@@ -75,13 +75,28 @@ impl Page {
             BrowserError::Protocol { method: METHOD.to_owned(), message: error.to_string() }
         })
     }
-}
 
-async fn mask(frame: &Frame, redactor: &Redactor) -> Result<(), BrowserError> {
-    let texts: Vec<String> = frame.call("mask.candidates", json!([])).await?;
-    let has_secret = |text: &str| redactor.redact(text) != text;
-    // A field may have put the digits of a secret into groups.
-    let shows_secret = |text: &str| has_secret(text) || has_secret(&text.replace([' ', '-'], ""));
-    let indices: Vec<_> = (0..texts.len()).filter(|index| shows_secret(&texts[*index])).collect();
-    frame.call("mask.apply", json!([indices])).await
+    async fn mask(&self, frame: &Frame, redactor: &Redactor) -> Result<(), BrowserError> {
+        let texts: Vec<String> = frame.call("mask.candidates", json!([])).await?;
+        let has_secret = |text: &str| redactor.redact(text) != text;
+        // A field may have put the digits of a secret into groups.
+        let shows_secret =
+            |text: &str| has_secret(text) || has_secret(&text.replace([' ', '-'], ""));
+        let indices: Vec<_> =
+            (0..texts.len()).filter(|index| shows_secret(&texts[*index])).collect();
+        if indices.is_empty() {
+            return Ok(());
+        }
+        // A frame of another process is painted in its own time, so it is covered whole, from outside.
+        let parent = |frame: &Frame| self.frame(frame.parent.as_ref()?);
+        let lineage: Vec<_> = std::iter::successors(Some(frame.clone()), parent).collect();
+        let tab = self.main_frame()?.session;
+        match lineage.iter().rfind(|frame| frame.session.id() != tab.id()) {
+            None => frame.call("mask.apply", json!([indices])).await,
+            Some(outermost) => {
+                let (parent, element) = self.owner_element(outermost).await?;
+                parent.call_with("mask.cover", &[Arg::Object(element)]).await
+            }
+        }
+    }
 }

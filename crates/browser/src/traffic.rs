@@ -11,6 +11,7 @@ use surefoot_domain::redact::Redactor;
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 use tokio::time::Instant;
 
+use self::events::Wire;
 pub use self::gate::Gate;
 pub(crate) use self::gate::intercept;
 use self::gate::{Held, Paused};
@@ -31,6 +32,10 @@ pub(crate) struct Traffic {
     /// The addresses of workers' sockets. A document's tracer reports its own messages.
     sockets: HashMap<String, String>,
     gate: Option<Gate>,
+    /// What this action loads is not taken from the cache unasked.
+    pub fresh_for: Option<ActionId>,
+    /// The last document that was sought by going back or forward.
+    revisited: String,
     /// Paused before the page had told of them.
     early: Vec<Paused>,
     undecided: Vec<(usize, Held)>,
@@ -44,6 +49,10 @@ struct Entry {
     /// The last action when it was sent.
     during: ActionId,
     is_gated: bool,
+    /// The gate has been asked about it, perhaps as its preflight left.
+    is_decided: bool,
+    /// As the browser has it, even when the answer can only come from its history.
+    is_post: bool,
     /// The protocol has announced it, and not merely paused it.
     is_announced: bool,
     /// The page itself gave it up, so that its failure is no problem.
@@ -77,6 +86,10 @@ impl Traffic {
 
     pub fn by_id(&self, id: &str) -> Option<&Request> {
         Some(&self.log[*self.by_id.get(id)?].request)
+    }
+
+    pub fn was_posted(&self, id: &str) -> bool {
+        self.by_id.get(id).is_none_or(|index| self.log[*index].is_post)
     }
 
     pub fn in_flight(&self) -> impl Iterator<Item = (&Request, &Flight)> {
@@ -134,10 +147,23 @@ impl Traffic {
             frame: String::new(),
             during: ActionId::default(),
             is_gated: false,
+            is_decided: false,
+            is_post: false,
             is_announced: false,
             is_cancelled: false,
         });
         index
+    }
+
+    /// Finds the request that a service worker is passing on. The server sees the two as one.
+    fn link_relayed(&mut self, session: &str, id: &str, relayed: &Wire) -> Option<usize> {
+        let (index, _) = self.flights.iter().find(|(index, flight)| {
+            let entry = &self.log[**index];
+            let is_same = entry.url == relayed.url && entry.request.method == relayed.method;
+            is_same && flight.session != session && !entry.is_gated
+        })?;
+        self.by_id.insert(id.to_owned(), *index);
+        Some(*index)
     }
 
     fn set_body(&mut self, index: usize, body: Option<String>) {

@@ -44,7 +44,10 @@ impl Page {
 
     pub(super) async fn reload(&self) -> Result<(), ActError> {
         let frame = self.main_frame()?;
-        let was_posted = self.state().main_request().is_none_or(|request| request.may_write());
+        let was_posted = {
+            let state = self.state();
+            state.loading.document_request(&frame.id).is_none_or(|id| state.traffic.was_posted(id))
+        };
         if was_posted || !frame.url.contains('#') {
             return self.navigate(frame.url.split('#').next().unwrap_or_default()).await;
         }

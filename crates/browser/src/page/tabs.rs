@@ -97,6 +97,11 @@ impl Tabs {
         self.targets.values()
     }
 
+    /// Whether the session is that of a worker that belongs to no one tab, as a service worker does.
+    pub fn may_relay(&self, session: &str) -> bool {
+        self.target(session).is_some_and(|target| target.is_worker && target.parent.is_empty())
+    }
+
     pub fn is_tab(&self, frame: &str) -> bool {
         self.tabs.iter().any(|tab| tab.target == frame)
     }

@@ -1,5 +1,7 @@
 //! Keeps the log up to date from the protocol's network events.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
@@ -32,6 +34,8 @@ pub(super) struct Outgoing {
 pub(super) struct Wire {
     pub url: String,
     pub method: String,
+    #[serde(default)]
+    pub headers: HashMap<String, String>,
     post_data_entries: Option<Vec<BodyPart>>,
 }
 
@@ -60,6 +64,10 @@ struct Update {
 }
 
 impl Wire {
+    pub fn is_preflight(&self) -> bool {
+        self.headers.keys().any(|name| name.eq_ignore_ascii_case("Access-Control-Request-Method"))
+    }
+
     pub fn body(&self) -> Option<String> {
         let parts = self.post_data_entries.as_ref()?.iter();
         let bytes: Vec<_> = parts.flat_map(|part| STANDARD.decode(&part.bytes)).flatten().collect();
@@ -92,6 +100,12 @@ impl State {
                     is_gone && !is_next && !entry.frame.is_empty()
                 });
             }
+            "Page.frameStartedNavigating" => {
+                let started: Value = event.params()?;
+                if started["navigationType"] == "historyDifferentDocument" {
+                    started["loaderId"].as_str()?.clone_into(&mut self.traffic.revisited);
+                }
+            }
             "Page.frameDetached" => {
                 let FrameEvent { frame_id, reason, .. } = event.params()?;
                 self.traffic.abandon(|entry, _| entry.frame == frame_id && reason != "swap");
@@ -106,8 +120,15 @@ impl State {
 
     fn hear_request(&mut self, session: &str, outgoing: &Outgoing) {
         let Outgoing { request_id: id, request, .. } = outgoing;
-        if !request.url.starts_with("http") || outgoing.resource == "Preflight" {
+        if !request.url.starts_with("http") || request.is_preflight() {
             return;
+        }
+        if self.tabs.may_relay(session) && outgoing.redirect_response.is_none() {
+            // A write may be heard of here before the page tells of it, so it is left to the gate.
+            if self.traffic.link_relayed(session, id, request).is_some() || request.method != "GET"
+            {
+                return;
+            }
         }
         let known = self.traffic.by_id.get(id).copied();
         let logged = known.filter(|index| !self.traffic.log[*index].is_announced);
@@ -118,17 +139,13 @@ impl State {
         }
         let index = logged.unwrap_or_else(|| self.log_request(session, id, outgoing));
         self.traffic.log[index].is_announced = true;
-        self.traffic.claim_paused(id, index);
+        self.traffic.claim_paused();
     }
 
     /// Returns its index in the log.
     pub(super) fn log_request(&mut self, session: &str, id: &str, outgoing: &Outgoing) -> usize {
         let Outgoing { request, frame_id, resource, .. } = outgoing;
         let is_worker = self.tabs.target(session).is_some_and(|target| target.is_worker);
-        if is_worker && let Some(index) = self.relayed_by_worker(outgoing) {
-            self.traffic.by_id.insert(id.to_owned(), index);
-            return index;
-        }
         let kind = match resource.as_str() {
             "Document" if self.tabs.is_tab(frame_id) => RequestKind::Page,
             "Document" => RequestKind::Frame,
@@ -143,7 +160,10 @@ impl State {
             None if is_worker => self.causes.of_worker(),
             None => self.cause_of(kind, outgoing),
         };
-        let index = self.traffic.add(kind, &request.method, &request.url, cause);
+        // History never sends a form again: it shows the answer that it kept, or an error.
+        let method = if self.traffic.revisited == id { "GET" } else { &request.method };
+        let index = self.traffic.add(kind, method, &request.url, cause);
+        self.traffic.log[index].is_post = request.method == "POST";
         self.traffic.set_body(index, request.body());
         self.traffic.log[index].frame.clone_from(frame_id);
         self.traffic.log[index].during = self.causes.last;
@@ -172,17 +192,6 @@ impl State {
                 (RequestKind::Resource, _) => Cause { action: None, on_load },
                 _ => self.causes.of_open_action(on_load),
             }
-        })
-    }
-
-    /// The page's request that a service worker is passing on. The server sees the two as one.
-    fn relayed_by_worker(&self, outgoing: &Outgoing) -> Option<usize> {
-        self.traffic.flights.iter().find_map(|(index, flight)| {
-            let entry = &self.traffic.log[*index];
-            let is_same = entry.url == outgoing.request.url
-                && entry.request.method == outgoing.request.method;
-            let is_pages = self.tabs.target(&flight.session).is_some_and(|it| !it.is_worker);
-            (is_same && is_pages && !entry.is_gated).then_some(*index)
         })
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use surefoot_domain::request::{Request, RequestOutcome};
 
 use super::Traffic;
@@ -22,10 +22,11 @@ const ANNOUNCEMENT_LIMIT: Duration = Duration::from_millis(200);
 pub(super) struct Paused {
     session: Session,
     outgoing: Outgoing,
+    may_be_relayed: bool,
 }
 
 pub(super) enum Held {
-    Request { session: Session, id: String },
+    Request(Box<Paused>),
     Message { tracer: Tracer, ticket: u64 },
 }
 
@@ -41,26 +42,67 @@ impl Paused {
     fn network_id(&self) -> &str {
         self.outgoing.network_id.as_ref().unwrap_or(&self.outgoing.request_id)
     }
+
+    fn let_go(&self, headers: Option<Vec<Value>>) {
+        let mut request = json!({ "requestId": self.outgoing.request_id });
+        if let Some(headers) = headers {
+            request["headers"] = Value::from(headers);
+        }
+        self.session.post("Fetch.continueRequest", request);
+    }
+
+    /// Its own headers, and one that makes the cache ask the server.
+    fn revalidating_headers(&self) -> Vec<Value> {
+        let own = self.outgoing.request.headers.iter();
+        let own = own.map(|(name, value)| (name.as_str(), value.as_str()));
+        let own = own.filter(|(name, _)| !name.eq_ignore_ascii_case("Cache-Control"));
+        let headers = own.chain([("Cache-Control", "max-age=0")]);
+        headers.map(|(name, value)| json!({ "name": name, "value": value })).collect()
+    }
 }
 
 impl Traffic {
-    pub(super) fn claim_paused(&mut self, id: &str, index: usize) {
-        if let Some(at) = self.early.iter().position(|paused| paused.network_id() == id) {
-            let paused = self.early.remove(at);
-            self.submit(index, paused);
+    /// Submits the paused requests that the log now has.
+    pub(super) fn claim_paused(&mut self) {
+        for paused in std::mem::take(&mut self.early) {
+            match self.index_of(&paused) {
+                Some(index) => self.submit(index, paused),
+                None => self.early.push(paused),
+            }
         }
     }
 
-    fn submit(&mut self, index: usize, Paused { session, outgoing }: Paused) {
-        self.log[index].is_gated = true;
+    /// A preflight has an id of its own, and stands for the request that it asks about.
+    fn index_of(&mut self, paused: &Paused) -> Option<usize> {
+        let request = &paused.outgoing.request;
+        if paused.may_be_relayed
+            && let Some(index) =
+                self.link_relayed(paused.session.id(), paused.network_id(), request)
+        {
+            return Some(index);
+        }
+        let fits =
+            |index: &usize| self.log[*index].url == request.url && !self.log[*index].is_gated;
+        if request.is_preflight() {
+            self.flights.keys().copied().filter(fits).find(|index| !self.log[*index].is_decided)
+        } else {
+            self.by_id.get(paused.network_id()).copied().filter(fits)
+        }
+    }
+
+    fn submit(&mut self, index: usize, paused: Paused) {
+        self.log[index].is_gated = !paused.outgoing.request.is_preflight();
         // Only the paused request has the parts of a body that come from blobs.
-        self.set_body(index, outgoing.request.body());
-        self.undecided.push((index, Held::Request { session, id: outgoing.request_id }));
+        self.set_body(index, paused.outgoing.request.body());
+        self.undecided.push((index, Held::Request(Box::new(paused))));
     }
 }
 
 impl State {
     fn log_paused(&mut self, paused: Paused) {
+        if paused.outgoing.request.is_preflight() {
+            return paused.let_go(None);
+        }
         let index = self.log_request(paused.session.id(), paused.network_id(), &paused.outgoing);
         if paused.outgoing.network_id.is_none() {
             // As for a link that downloads: no event will tell how it ended.
@@ -82,19 +124,16 @@ impl Page {
             return None;
         }
         let session = state.tabs.target(event.session)?.session.clone();
-        let paused = Paused { session, outgoing: event.params()? };
-        let Outgoing { request_id, network_id, request, .. } = &paused.outgoing;
-        let logged = state.traffic.by_id.get(paused.network_id()).copied();
-        let logged = logged.map(|index| (index, &state.traffic.log[index]));
-        match logged.filter(|(_, entry)| entry.url == request.url && !entry.is_gated) {
-            // A preflight is for a request that has been decided on its own.
-            _ if request.method == "OPTIONS" => {
-                paused.session.post("Fetch.continueRequest", json!({ "requestId": request_id }));
-            }
-            Some((index, _)) => state.traffic.submit(index, paused),
-            None if network_id.is_none() => state.log_paused(paused),
+        let paused = Paused {
+            session,
+            outgoing: event.params()?,
+            may_be_relayed: state.tabs.may_relay(event.session),
+        };
+        match state.traffic.index_of(&paused) {
+            Some(index) => state.traffic.submit(index, paused),
+            None if paused.outgoing.network_id.is_none() => state.log_paused(paused),
             None => {
-                self.submit_later(request_id.clone());
+                self.submit_later(paused.outgoing.request_id.clone());
                 state.traffic.early.push(paused);
             }
         }
@@ -121,9 +160,11 @@ impl Page {
     pub(crate) fn decide_held(&self) {
         let undecided = std::mem::take(&mut self.state().traffic.undecided);
         for (index, held) in undecided {
-            let (gate, request) = {
-                let traffic = &self.state().traffic;
-                (traffic.gate.clone(), traffic.log[index].request.clone())
+            let (gate, request, fresh_for) = {
+                let traffic = &mut self.state().traffic;
+                let is_decided = std::mem::replace(&mut traffic.log[index].is_decided, true);
+                let gate = traffic.gate.clone().filter(|_| !is_decided);
+                (gate, traffic.log[index].request.clone(), traffic.fresh_for)
             };
             let allowed = gate.is_none_or(|gate| gate(&request));
             if !allowed {
@@ -131,17 +172,18 @@ impl Page {
             }
             match held {
                 Held::Message { tracer, ticket } => tracer.release(ticket, allowed),
-                Held::Request { session, id } if allowed => {
-                    session.post("Fetch.continueRequest", json!({ "requestId": id }));
+                Held::Request(paused) if allowed => {
+                    let is_fresh =
+                        fresh_for.is_some() && request.cause == fresh_for && !request.may_write();
+                    paused.let_go(is_fresh.then(|| paused.revalidating_headers()));
                 }
-                Held::Request { session, id } => {
+                Held::Request(paused) => {
                     // An aborted navigation leaves the old document in place of an error page.
                     let reason =
                         if is_document(request.kind) { "Aborted" } else { "BlockedByClient" };
-                    session.post(
-                        "Fetch.failRequest",
-                        json!({ "requestId": id, "errorReason": reason }),
-                    );
+                    let failure =
+                        json!({ "requestId": paused.outgoing.request_id, "errorReason": reason });
+                    paused.session.post("Fetch.failRequest", failure);
                 }
             }
         }

@@ -9,7 +9,8 @@ use crate::support::{click, open_with};
 async fn pictures(word: &str, secret: &str, pixel_ratio: f64) -> [Vec<u8>; 2] {
     let (start, end) = word.split_at(3);
     let parts = format!(
-        "<style>* {{ font: 14px monospace; caret-color: transparent }}</style><p>Wrong: {word}</p>
+        "<style>button {{ all: unset }} * {{ font: 14px monospace; scrollbar-width: none }}</style>
+        <p>Wrong: {word}</p>
         <p><b>{start}</b>{end}</p><input value={word}><textarea>{word}</textarea>
         <div><template shadowrootmode=open><p>{word}</p></template></div>"
     );

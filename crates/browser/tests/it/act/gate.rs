@@ -52,6 +52,18 @@ async fn the_gate_knows_the_cause_and_the_body_of_a_write() {
 }
 
 #[tokio::test]
+async fn the_gate_is_asked_once_about_a_write_that_needs_a_preflight() {
+    let cors = [("access-control-allow-origin", "*"), ("access-control-allow-methods", "PUT")];
+    let html = r#"<button onclick="fetch(`http://localhost:${location.port}/api`, { method: 'PUT' })">Go</button>"#;
+    let (page, server) = open(Site::new().page("/", html).route("/api", any((cors, "")))).await;
+    let (asked, mut questions) = tokio::sync::mpsc::unbounded_channel();
+    page.set_gate(Arc::new(move |request| asked.send(request.method.clone()).is_ok()));
+    assert_eq!(listed(&click(&page, "Go").await.effect.requests), ["PUT /api → 200"]);
+    assert_eq!((questions.try_recv().unwrap().as_str(), questions.len()), ("PUT", 0));
+    assert_eq!((server.requests_to("/api").len(), server.writes().len()), (2, 1));
+}
+
+#[tokio::test]
 async fn a_socket_message_can_be_stopped_and_the_rest_keep_their_order() {
     let html = r#"<button onclick="for (const text of ['a', 'drop', 'b']) socket.send(text)">Send</button>
         <p id=out></p><script>const socket = new WebSocket('/socket');

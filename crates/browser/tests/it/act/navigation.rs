@@ -55,10 +55,13 @@ async fn a_chain_of_redirects_by_script_is_followed_to_its_end() {
 
 #[tokio::test]
 async fn neither_reloading_nor_history_sends_a_form_again() {
-    for cache in ["no-store", "private"] {
+    for (cache, fragment) in [("no-store", "#top"), ("private", "#top"), ("private", "")] {
         let saved = ([(CACHE_CONTROL, cache)], Html("<a href=/next>Next</a>"));
         let site = Site::new()
-            .page("/", "<form method=post action=/saved#top><button>Save</button></form>")
+            .page(
+                "/",
+                &format!("<form method=post action=/saved{fragment}><button>Save</button></form>"),
+            )
             .route("/saved", any(saved))
             .page("/next", "<p>Next</p>");
         let (page, server) = open(site).await;
