@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::approval::Approval;
 use crate::report::{ActionReport, CheckReport, RunReport, ScenarioReport, StepReport};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,16 +17,31 @@ pub enum Event {
         attempt: usize,
         progress: Progress,
     },
+    /// Every attempt has ended or waits for a person. The run goes on once one is answered.
+    RunPaused(RunReport),
     RunFinished(RunReport),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Progress {
-    Started { name: String, repeat: u32 },
-    StepStarted { phase: Phase, text: String },
+    Started {
+        name: String,
+        repeat: u32,
+    },
+    StepStarted {
+        phase: Phase,
+        text: String,
+    },
     Acted(Box<ActionReport>),
-    StepFinished { phase: Phase, step: Box<StepReport> },
+    StepFinished {
+        phase: Phase,
+        step: Box<StepReport>,
+    },
+    /// The attempt waits for a person, with its browser alive.
+    Paused(Box<Approval>),
+    /// The same pause, now with its answer.
+    Resumed(Box<Approval>),
     OutcomeChecked(CheckReport),
     Finished(Box<ScenarioReport>),
 }

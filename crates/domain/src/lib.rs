@@ -3,6 +3,7 @@
 //! Internal to Surefoot, with no stable API. Nothing here touches a file, a socket or a clock.
 
 pub mod action;
+pub mod approval;
 pub mod check;
 pub mod effect;
 pub mod event;

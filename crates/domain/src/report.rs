@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::approval::Approval;
 use crate::effect::Effect;
 use crate::location::Location;
 
@@ -68,7 +69,11 @@ pub struct ScenarioReport {
     pub duration_ms: u64,
     pub model_calls: u32,
     pub replayed: bool,
+    /// The last of `approvals`.
     pub approval_id: Option<String>,
+    /// Each pause for a person, oldest first.
+    #[serde(default)]
+    pub approvals: Vec<Approval>,
     pub setup: Vec<StepReport>,
     pub steps: Vec<StepReport>,
     pub teardown: Vec<StepReport>,
@@ -93,6 +98,7 @@ impl ScenarioReport {
             model_calls: 0,
             replayed: false,
             approval_id: None,
+            approvals: Vec::new(),
             setup: Vec::new(),
             steps: Vec::new(),
             teardown: Vec::new(),

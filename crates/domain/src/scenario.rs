@@ -75,10 +75,19 @@ pub enum StepKind {
 }
 
 impl Step {
+    /// How the sentence of a `request_human` step begins.
+    pub const REQUEST_HUMAN: &str = "request_human: ";
+
     /// A plain sentence that comes from no file.
     pub fn sentence(sentence: impl Into<String>) -> Self {
         let kind = StepKind::Do { sentence: sentence.into(), expect: Vec::new(), if_visible: None };
         Self { location: Location::default(), kind, bindings: IndexMap::new() }
+    }
+
+    /// What a `request_human` step asks a person to do.
+    pub fn help_wanted(&self) -> Option<&str> {
+        let StepKind::Do { sentence, .. } = &self.kind else { return None };
+        sentence.strip_prefix(Self::REQUEST_HUMAN)
     }
 
     /// The step as reports show it.

@@ -13,7 +13,7 @@ use crate::values::{self, Part};
 
 const STEP: Shape = Shape {
     name: "a step",
-    keys: &["do", "read", "use", "expect", "if_visible", "into", "with"],
+    keys: &["do", "read", "use", "request_human", "expect", "if_visible", "into", "with"],
     example: "{ do: Save, expect: [{ text: Saved }] }",
 };
 const MAX_STEPS: usize = 2000;
@@ -67,9 +67,9 @@ impl Reader<'_> {
                 error.fix.push_str(" (a sentence with a colon after its first word needs quotes)");
                 error
             })?;
-            let main = fields.exactly_one(&["do", "read", "use"])?;
+            let main = fields.exactly_one(&["do", "read", "use", "request_human"])?;
             match main.key.as_str() {
-                "do" => self.do_step(main, &fields, frame)?,
+                "do" | "request_human" => self.do_step(main, &fields, frame)?,
                 "read" => self.read_step(main, &fields, frame)?,
                 _ => return self.use_step(main, &fields, frame),
             }
@@ -100,7 +100,10 @@ impl Reader<'_> {
         frame: &Frame<'_>,
     ) -> Result<StepKind, Diagnostic> {
         fields.refuse(&["into", "with"], main)?;
-        let sentence = self.sentence(&main.text()?, &main.value, frame)?;
+        let mut sentence = self.sentence(&main.text()?, &main.value, frame)?;
+        if main.key == "request_human" {
+            sentence.insert_str(0, Step::REQUEST_HUMAN);
+        }
         let if_visible =
             fields.optional("if_visible", |e| self.sentence(&e.text()?, &e.value, frame))?;
         let expect = fields.get("expect").map(|list| self.checks(&list.value, &frame.bindings));

@@ -30,7 +30,9 @@ impl Terminal {
         match event {
             Event::RunStarted { attempts, .. } => self.is_alone = *attempts == 1,
             Event::Attempt { attempt, progress } => self.progress(*attempt, progress),
-            Event::RunFinished(report) => self.print(&conclusion(report)),
+            Event::RunPaused(report) | Event::RunFinished(report) => {
+                self.print(&conclusion(report))
+            }
         }
     }
 
@@ -47,7 +49,7 @@ impl Terminal {
             }
             Progress::Started { name, .. } => self.live.add(attempt, name),
             Progress::StepStarted { text, .. } => self.live.update(attempt, text),
-            Progress::Acted(_) => {}
+            Progress::Acted(_) | Progress::Paused(_) | Progress::Resumed(_) => {}
             Progress::StepFinished { phase, step } => {
                 self.live.update(attempt, "");
                 if self.is_alone {

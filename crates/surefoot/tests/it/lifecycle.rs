@@ -1,16 +1,16 @@
 //! A browser or an app that isn't there, and runs that are cut short. None leaves a browser behind.
 
-use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
-use surefoot_browser::LaunchOptions;
 use surefoot_testkit::{Server, Site};
 use tokio::process::Child;
 
+use crate::processes::{
+    assert_no_browser_is_left, browsers, has_running_members, until, with_traced_browser,
+};
 use crate::project::{Project, Ran, SAVE, SAVE_PAGE};
 
-const PATIENCE: Duration = Duration::from_secs(120);
 const NEVER: Duration = Duration::from_secs(3600);
 
 /// A run whose first Scenario is waiting for the answer to its write.
@@ -49,45 +49,6 @@ impl Stuck {
     async fn end(self) -> (Ran, Server, Project) {
         (self.child.wait_with_output().await.expect("its output").into(), self.server, self.project)
     }
-}
-
-/// Adds `browser`, which notes its process id and then becomes the real browser.
-fn with_traced_browser(project: Project) -> Project {
-    let named = std::env::var_os("SUREFOOT_BROWSER").map(Into::into);
-    let real =
-        LaunchOptions { executable: named, headed: false }.find_executable().expect("a browser");
-    let script = format!("#!/bin/sh\necho $$ >> \"$0.ids\"\nexec '{}' \"$@\"\n", real.display());
-    let project = project.with("browser", &script);
-    std::fs::set_permissions(project.path("browser"), PermissionsExt::from_mode(0o755))
-        .expect("our own file");
-    project
-}
-
-fn browsers(project: &Project) -> Vec<Pid> {
-    project.read("browser.ids").lines().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
-}
-
-/// The browser leads a process group. A zombie that nobody has reaped does not count.
-fn has_running_members(group: Pid) -> bool {
-    let processes = std::fs::read_dir("/proc").expect("a process list").flatten();
-    processes.filter_map(|process| std::fs::read_to_string(process.path().join("stat")).ok()).any(|stat| {
-        let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-        matches!(fields[..], [state, _parent, id, ..] if state != "Z" && id == group.as_raw_nonzero().to_string())
-    })
-}
-
-async fn until(what: &str, holds: impl Fn() -> bool) {
-    let waiting = async {
-        while !holds() {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    assert!(tokio::time::timeout(PATIENCE, waiting).await.is_ok(), "waited in vain until {what}");
-}
-
-async fn assert_no_browser_is_left(project: &Project) {
-    until("every browser is gone", || !browsers(project).into_iter().any(has_running_members))
-        .await;
 }
 
 #[tokio::test]

@@ -5,7 +5,10 @@ mod commands;
 mod goal;
 #[cfg(target_os = "linux")]
 mod lifecycle;
+mod mcp;
 mod mistakes;
+mod processes;
 mod project;
 mod reports;
 mod run;
+mod sessions;
