@@ -4,6 +4,7 @@
 //! a pass: that takes the checks, which know nothing of it.
 
 mod attempt;
+pub mod budget;
 mod checklist;
 mod compile;
 mod describe;
