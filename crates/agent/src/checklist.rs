@@ -7,6 +7,9 @@ use crate::language::phrase::Phrase;
 use crate::language::tokens::Sentence;
 use crate::language::{Discourse, Grammar, Meaning, split};
 
+/// In words. Anything longer is prose that happens to stand before a control.
+const LONGEST_LABEL: usize = 7;
+
 /// One thing to be done, and the unit within which a write is made once.
 #[derive(Debug, Clone)]
 pub struct Item {
@@ -60,7 +63,12 @@ impl Checklist {
         is_goal: bool,
     ) -> Self {
         let splits = |label: &&str| {
-            [" and ", ", ", " then "].iter().any(|joint| label.to_lowercase().contains(joint))
+            let is_sentence =
+                label.ends_with('.') || label.split_whitespace().count() > LONGEST_LABEL;
+            !is_sentence
+                && [" and ", ", ", " then "]
+                    .iter()
+                    .any(|joint| label.to_lowercase().contains(joint))
         };
         let labels: Vec<_> = labels.iter().copied().filter(splits).collect();
         let sentence = Sentence::read(template, values, &labels);

@@ -336,7 +336,9 @@ impl Grammar<'_> {
             [it, link, value @ ..] if it.is(Kind::Pronoun) && link.is(Kind::Preposition) => {
                 Some((&rest[..1], value))
             }
-            [it, value @ ..] if it.is(Kind::Pronoun) => Some((&rest[..1], value)),
+            [it, value @ ..] if it.is(Kind::Pronoun) && !it.is(Kind::Article) => {
+                Some((&rest[..1], value))
+            }
             _ => split_last(rest, &["with", "saying", ":"])
                 .or_else(|| split_last(rest, &["to", "at", "as"])),
         };
@@ -369,7 +371,11 @@ impl Grammar<'_> {
             let send = Intent::Submit(
                 Phrase::default().with(&verb, Part::Gloss).with(&Phrase::plain("send"), Part::Verb),
             );
-            readings.push(vec![self.act(said, record), detail, send]);
+            let is_message = verb.has(Kind::SendMessage)
+                && value.iter().any(Token::is_literal)
+                && link.is_some_and(|link| !link.among(&["to"]));
+            let at = if is_message { 1 } else { readings.len() };
+            readings.insert(at, vec![self.act(said, record), detail, send]);
         } else if rest.iter().any(Token::is_literal)
             || rest.first().is_some_and(|token| token.among(&[":"]))
         {

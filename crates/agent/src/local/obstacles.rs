@@ -51,7 +51,13 @@ pub fn remedy(context: &Context) -> Option<Outcome> {
         // Another way may yet lead there.
         _ if !last.skill.advances() && refusals <= 2 * MOST_REFUSALS => None,
         Refusal::Disabled if now.is_some_and(|now| now.disabled) => {
-            Some(context.wait().map_or_else(stop, Ok))
+            // A page that disables all but a few buttons is asking a question.
+            let left: Vec<_> = context.scene.usable().collect();
+            let is_asking = left.len() <= 3 && left.iter().any(|button| button.says(Kind::Dismiss));
+            match dismissal(context, &left).filter(|_| is_asking && refusals <= MOST_REFUSALS) {
+                Some(planned) => Some(Ok(Next::Make(Skill::Dismiss, planned))),
+                None => Some(context.wait().map_or_else(stop, Ok)),
+            }
         }
         Refusal::Gone
         | Refusal::Changed { .. }

@@ -99,7 +99,8 @@ impl<'s> Profile<'s> {
         let named = [&control.name, &control.caption]
             .into_iter()
             .map(|text| (text.as_str(), content(text)));
-        let mut labels: Vec<_> = named.filter(|(_, terms)| !terms.is_empty()).collect();
+        let mut labels: Vec<_> =
+            named.filter(|(text, terms)| !terms.is_empty() && !scene.echoes_step(text)).collect();
         let mut others = vec![
             (Place::Description, 1.0, content(&control.description)),
             (Place::Hint, 1.0, identifier_terms(&control.hints)),

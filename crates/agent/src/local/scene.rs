@@ -42,6 +42,8 @@ pub struct Scene<'a> {
     held: HashMap<ContainerId, String>,
     /// The field that was last given a value, if it is still here.
     pub last_field: Option<&'a Control>,
+    /// The clause in hand.
+    said: &'a str,
 }
 
 pub fn is_record(container: &Container) -> bool {
@@ -74,6 +76,7 @@ impl<'a> Scene<'a> {
             headings: headings.collect(),
             revealers: revealers.collect(),
             held: HashMap::new(),
+            said: &situation.item.text,
             last_field: edits.take(8).find_map(|turn| seen.control(turn.attempted.target()?)),
         };
         for field in
@@ -135,6 +138,7 @@ impl<'a> Scene<'a> {
             } else if is_listed
                 || matches!(line.kind, TextKind::Alert | TextKind::Status)
                 || links.contains(line.text.as_str())
+                || self.echoes_step(&line.text)
             {
                 Standing::Aside
             } else {
@@ -142,6 +146,11 @@ impl<'a> Scene<'a> {
             }
         });
         standings.collect()
+    }
+
+    /// Whether `text` is an instruction that has the step's own words, and so says nothing of what is near it.
+    pub fn echoes_step(&self, text: &str) -> bool {
+        text.ends_with('.') && self.said.contains(' ') && text.contains(self.said)
     }
 
     pub fn line(&self, index: usize) -> &[Term] {

@@ -259,7 +259,7 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
                     last.effect().is_none_or(|effect| !effect.revealed.contains(&control.id))
                 })
                 .take_while(|control| !control.is_field())
-                .take(if field.role == Role::Listbox { 3 } else { 2 });
+                .take(3);
             let is_bare = |button: &&Control| {
                 button.words().iter().skip(1).all(|term| {
                     term.is(Kind::Generic)
