@@ -85,7 +85,7 @@ impl Checker {
         };
         let CheckReport { name, expected, location, .. } = not_checked(&check);
         let [name, expected, observed] = [name, expected, observed].map(|text| page.redact(&text));
-        Ok(CheckReport { name, passed, expected, observed, location })
+        Ok(CheckReport { name, passed, expected, observed, location, picture: None })
     }
 
     /// Whether the page shows `text` now, by the rules of the `text` check.
@@ -181,6 +181,7 @@ pub fn not_checked(check: &Check) -> CheckReport {
         passed: false,
         expected,
         observed: CheckReport::NOT_CHECKED.to_owned(),
+        picture: None,
         location: check.location.clone(),
     }
 }

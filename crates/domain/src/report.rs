@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::approval::Approval;
 use crate::effect::Effect;
+use crate::evidence::{Choice, Picture, Repair};
 use crate::location::Location;
+use crate::usage::{ModelCall, Usage};
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -68,18 +70,28 @@ pub struct ScenarioReport {
     pub agent_claim: Claim,
     pub duration_ms: u64,
     pub model_calls: u32,
+    #[serde(default)]
+    pub usage: Usage,
+    #[serde(default)]
+    pub model_log: Vec<ModelCall>,
     pub replayed: bool,
     /// The last of `approvals`.
     pub approval_id: Option<String>,
     /// Each pause for a person, oldest first.
     #[serde(default)]
     pub approvals: Vec<Approval>,
+    /// Where the stored route no longer fitted the page.
+    #[serde(default)]
+    pub repairs: Vec<Repair>,
+    /// How often a move had to be chosen again, or the attempt had to recover.
+    #[serde(default)]
+    pub retries: u32,
     pub setup: Vec<StepReport>,
     pub steps: Vec<StepReport>,
     pub teardown: Vec<StepReport>,
     pub outcomes: Vec<CheckReport>,
     pub warnings: Vec<String>,
-    /// The picture of its last page, as a file name in the folder of the HTML report.
+    /// The picture of the page on which it reached its status, as a name among its evidence.
     pub screenshot: Option<String>,
 }
 
@@ -96,9 +108,13 @@ impl ScenarioReport {
             agent_claim: Claim::None,
             duration_ms: 0,
             model_calls: 0,
+            usage: Usage::default(),
+            model_log: Vec::new(),
             replayed: false,
             approval_id: None,
             approvals: Vec::new(),
+            repairs: Vec::new(),
+            retries: 0,
             setup: Vec::new(),
             steps: Vec::new(),
             teardown: Vec::new(),
@@ -106,6 +122,15 @@ impl ScenarioReport {
             warnings: Vec::new(),
             screenshot: None,
         }
+    }
+
+    /// Those of its setup, its route and its teardown, in order.
+    pub fn all_steps(&self) -> impl Iterator<Item = &StepReport> {
+        self.setup.iter().chain(&self.steps).chain(&self.teardown)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &ActionReport> {
+        self.all_steps().flat_map(|step| &step.actions)
     }
 }
 
@@ -132,6 +157,20 @@ pub struct StepReport {
     pub fault: Option<Fault>,
 }
 
+impl StepReport {
+    pub fn not_run(step: &crate::scenario::Step) -> Self {
+        Self {
+            text: step.text(),
+            status: StepStatus::NotRun,
+            location: step.location.clone(),
+            duration_ms: 0,
+            actions: Vec::new(),
+            checks: Vec::new(),
+            fault: None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
@@ -154,6 +193,10 @@ pub struct ActionReport {
     pub skill: String,
     pub decider: String,
     pub effect: Effect,
+    #[serde(default)]
+    pub choice: Choice,
+    pub before: Option<Picture>,
+    pub after: Option<Picture>,
 }
 
 /// Why a step stopped, in the parts that a compiler-style message needs.
@@ -222,6 +265,8 @@ pub struct CheckReport {
     pub expected: String,
     pub observed: String,
     pub location: Location,
+    /// The page as it was checked. Only an outcome has one.
+    pub picture: Option<Picture>,
 }
 
 impl CheckReport {

@@ -295,6 +295,9 @@ impl Runner<'_> {
             skill: skill.as_str().to_owned(),
             decider,
             effect: effect.clone(),
+            choice: Default::default(),
+            before: None,
+            after: None,
         };
         (self.progress)(Progress::Acted(Box::new(report.clone())));
         self.actions.push(report);

@@ -1,0 +1,29 @@
+//! Why the store could not do something. None of it is a verdict on the app.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::FORMAT;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(
+        "the store has format {found}, and this Surefoot reads up to format {FORMAT}; update Surefoot, or set SUREFOOT_HOME to another folder"
+    )]
+    Newer { found: i64 },
+    #[error("the store's database failed: {0}")]
+    Database(#[from] sqlx::Error),
+    #[error("the store's evidence folder or bucket failed: {0}")]
+    Objects(#[from] object_store::Error),
+    #[error("the store holds something that can't be read: {0}")]
+    Unreadable(#[from] serde_json::Error),
+    #[error("the store can't use {}: {source}", path.display())]
+    File { path: PathBuf, source: io::Error },
+}
+
+impl StoreError {
+    /// For `map_err`.
+    pub(crate) fn file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { path: path.to_owned(), source }
+    }
+}

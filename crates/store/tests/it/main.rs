@@ -1,0 +1,8 @@
+//! The store, through its own API.
+
+mod format;
+mod history;
+mod knowledge;
+mod metrics;
+mod runs;
+mod shelf;
