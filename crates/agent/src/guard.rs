@@ -1,7 +1,9 @@
 //! What stands before every input, whoever asked for it: the policy, and a gate on what leaves the browser.
 
+mod approval;
 mod ledger;
 mod sensitivity;
+mod signs;
 pub(crate) mod traffic;
 
 use std::sync::Arc;
@@ -10,13 +12,13 @@ use parking_lot::Mutex;
 use surefoot_browser::Page;
 use surefoot_domain::action::Action;
 use surefoot_domain::effect::Effect;
-use surefoot_domain::observation::Observation;
 use surefoot_domain::policy::{ActionClass, Origin, Policy};
 use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
+use self::approval::Approvals;
+pub use self::approval::{Approver, Denied, EffectJudge, Need};
 pub(crate) use self::ledger::{Ledger, is_activation, refuse_repeat};
-use crate::describe::describe;
 
 #[derive(Clone)]
 pub struct Guard {
@@ -24,6 +26,7 @@ pub struct Guard {
     /// `None` allows every HTTP(S) origin.
     origins: Option<Arc<[Origin]>>,
     pub(crate) ledger: Arc<Mutex<Ledger>>,
+    approvals: Arc<Mutex<Approvals>>,
 }
 
 impl Guard {
@@ -31,14 +34,24 @@ impl Guard {
     pub fn install(page: &Page, policy: &Policy, home: Option<Origin>) -> Self {
         let origins: Vec<_> = home.into_iter().chain(policy.origins.iter().cloned()).collect();
         let origins = (!origins.is_empty()).then(|| origins.into());
-        let guard = Self { policy: Arc::new(policy.clone()), origins, ledger: Arc::default() };
+        let guard = Self {
+            policy: Arc::new(policy.clone()),
+            origins,
+            ledger: Arc::default(),
+            approvals: Arc::default(),
+        };
         let gate = guard.clone();
         page.set_gate(Arc::new(move |request| gate.lets_out(request)));
+        let hold = guard.clone();
+        page.set_hold(Arc::new(move |request| hold.holds(request)));
+        if policy.strict {
+            page.gate_resources();
+        }
         guard
     }
 
-    /// Whether the policy lets `action` be taken on the page `seen`.
-    pub fn permit(&self, seen: &Observation, action: &Action) -> Result<(), Fault> {
+    /// Whether the policy lets `action` be taken at all.
+    fn permit(&self, action: &Action) -> Result<(), Fault> {
         self.allow(match action {
             Action::Fill { .. }
             | Action::Press { .. }
@@ -60,24 +73,15 @@ impl Guard {
         {
             return Err(off_origin(url));
         }
-        let classes = sensitivity::classes(seen, action);
-        match classes.into_iter().find(|class| self.policy.approval_required.contains(class)) {
-            Some(class) => {
-                let (what, class) = (describe(seen, action), class.as_str());
-                let fault = Fault::new(
-                    FaultKind::NeedsApproval,
-                    format!("to {what} needs approval for `{class}`"),
-                );
-                Err(fault.with_help(format!("approve it beforehand with `--allow {class}`, or take it out of `approval_required`")))
-            }
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     /// What the policy has against an effect, which could not be known before the action.
     pub fn review(&self, effect: &Effect) -> Result<(), Fault> {
         let was_kept_in = |request: &&Request| {
-            request.outcome == RequestOutcome::Stopped && !self.stays_in(request)
+            request.outcome == RequestOutcome::Stopped
+                && request.kind == RequestKind::Page
+                && !self.stays_in(request)
         };
         if let Some(request) = effect.requests.iter().find(was_kept_in) {
             return Err(off_origin(&request.url));
@@ -85,7 +89,7 @@ impl Guard {
         if effect.downloads.is_empty() { Ok(()) } else { self.allow(ActionClass::Download) }
     }
 
-    pub(crate) fn policy(&self) -> &Policy {
+    pub fn policy(&self) -> &Policy {
         &self.policy
     }
 
@@ -98,19 +102,39 @@ impl Guard {
         Err(fault.with_help(format!("add `{class}` to `policy.allowed_actions`")))
     }
 
-    pub(crate) fn may_visit(&self, url: &str) -> bool {
+    pub fn may_visit(&self, url: &str) -> bool {
         Origin::of(url).is_some_and(|origin| {
             self.origins.as_ref().is_none_or(|origins| origins.contains(&origin))
         })
     }
 
-    /// Frames and scripts may use other origins: payment fields and APIs live there.
+    /// Unless the policy is strict, frames and scripts may use other origins: payment fields and APIs live there.
     fn stays_in(&self, request: &Request) -> bool {
-        request.kind != RequestKind::Page || self.may_visit(&request.url)
+        if request.kind == RequestKind::Message {
+            return !self.policy.strict || self.may_visit(&request.url.replacen("ws", "http", 1));
+        }
+        request.kind != RequestKind::Page && !self.policy.strict || self.may_visit(&request.url)
+    }
+
+    /// Nobody is asked about a tracker's write: where it would need approval, it is dropped.
+    fn holds(&self, request: &Request) -> bool {
+        self.stays_in(request)
+            && !self.unapproved(request).is_empty()
+            && !sensitivity::is_incidental(request)
     }
 
     fn lets_out(&self, request: &Request) -> bool {
-        self.stays_in(request) && self.ledger.lock().admit(request, &self.policy)
+        let is_handed_over = self.approvals.lock().is_handed_over;
+        self.stays_in(request)
+            && self.unapproved(request).is_empty()
+            && (is_handed_over || self.ledger.lock().admit(request, &self.policy))
+    }
+
+    /// Whether `request` was stopped for being a repeat, and for no other reason.
+    pub(crate) fn stopped_as_repeat(&self, request: &Request) -> bool {
+        request.outcome == RequestOutcome::Stopped
+            && self.stays_in(request)
+            && self.unapproved(request).is_empty()
     }
 }
 

@@ -18,6 +18,6 @@ mod verdict;
 pub use attempt::Attempt;
 pub use checklist::{Item, review};
 pub use describe::describe;
-pub use guard::Guard;
+pub use guard::{Approver, Denied, EffectJudge, Guard, Need};
 pub use local::LocalDecider;
 pub use plan::Planner;

@@ -7,17 +7,17 @@ mod writes;
 
 use std::collections::HashSet;
 
-use surefoot_browser::{BrowserError, Page};
+use surefoot_browser::{ActError, BrowserError, Page};
 use surefoot_checks::Checker;
 use surefoot_domain::action::ActionId;
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::Observation;
-use surefoot_domain::report::{ActionReport, Fault};
+use surefoot_domain::report::{ActionReport, Fault, FaultKind};
 use surefoot_domain::values::Values;
 
 pub use self::item::PENDING_LIMIT;
 pub use self::step::Stage;
-use crate::guard::Guard;
+use crate::guard::{Denied, Guard};
 use crate::language::Discourse;
 use crate::plan::{Planner, Turn};
 
@@ -37,6 +37,22 @@ impl From<Fault> for Halt {
 impl From<BrowserError> for Halt {
     fn from(error: BrowserError) -> Self {
         Self::Browser(error)
+    }
+}
+
+impl From<Denied> for Halt {
+    fn from(denied: Denied) -> Self {
+        match denied {
+            Denied::Fault(fault) => Self::Fault(fault),
+            Denied::Act(ActError::Browser(error)) => Self::Browser(error),
+            Denied::Act(ActError::Unreachable { url, error }) => {
+                let message = format!("{url} could not be opened: {error}");
+                Self::Fault(Fault::new(FaultKind::Unusable, message))
+            }
+            Denied::Act(ActError::Refused(refusal)) => {
+                Self::Fault(Fault::new(FaultKind::Unusable, refusal.to_string()))
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod dialog;
 mod navigate;
+mod resume;
 
 use surefoot_domain::action::{Action, ActionId, Refusal};
 use surefoot_domain::effect::Effect;

@@ -62,7 +62,7 @@ pub(crate) struct Inner {
     redactor: Mutex<Arc<Redactor>>,
     state: Mutex<State>,
     /// Signalled after each event.
-    changed: watch::Sender<()>,
+    pub changed: watch::Sender<()>,
     pub input: InputState,
     pub sight: Sight,
 }

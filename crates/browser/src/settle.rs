@@ -91,6 +91,9 @@ impl Page {
 
     async fn come_to_rest(&self, patience: Patience) -> Result<(), BrowserError> {
         loop {
+            if self.state().traffic.has_waiting() {
+                return Ok(());
+            }
             // The browser's side comes first, since a document that is being left does not answer.
             let deadline = self.state().deadline(patience);
             if let Some(deadline) = deadline {
@@ -101,7 +104,9 @@ impl Page {
             let before = self.state().milestone();
             let left = self.time_left(patience).await?;
             if !left.is_zero() {
-                self.wait_until(left, |state| state.milestone() != before).await?;
+                let has_moved =
+                    |state: &State| state.milestone() != before || state.traffic.has_waiting();
+                self.wait_until(left, has_moved).await?;
                 continue;
             }
             let state = self.state();
@@ -159,7 +164,7 @@ impl State {
 
     /// Until when, at most, to wait for what the browser itself has under way.
     fn deadline(&self, patience: Patience) -> Option<Instant> {
-        if self.dialogs.first().is_some() {
+        if self.dialogs.first().is_some() || self.traffic.has_waiting() {
             return None;
         }
         let requests = self.traffic.in_flight().filter_map(|(request, flight)| {

@@ -2,6 +2,7 @@
 
 mod events;
 mod gate;
+mod hold;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use self::events::Wire;
 pub use self::gate::Gate;
 pub(crate) use self::gate::intercept;
 use self::gate::{Held, Paused};
+use self::hold::Waiting;
 use crate::Page;
 use crate::cause::{Cause, Tracer};
 
@@ -32,6 +34,10 @@ pub(crate) struct Traffic {
     /// The addresses of workers' sockets. A document's tracer reports its own messages.
     sockets: HashMap<String, String>,
     gate: Option<Gate>,
+    /// Images, scripts and the like are put to the gate too.
+    pub gates_resources: bool,
+    hold: Option<Gate>,
+    waiting: Vec<Waiting>,
     /// What this action loads is not taken from the cache unasked.
     pub fresh_for: Option<ActionId>,
     /// The last document that was sought by going back or forward.

@@ -9,6 +9,9 @@ use url::Url;
 pub struct Policy {
     /// Origins that may be visited beside the start's.
     pub origins: Vec<Origin>,
+    /// Frames, scripts, images and the rest must keep to those origins too.
+    #[serde(default)]
+    pub strict: bool,
     pub allowed_actions: Vec<ActionClass>,
     pub approval_required: Vec<EffectClass>,
     /// Path globs of POSTs that only read.
@@ -23,6 +26,7 @@ impl Default for Policy {
     fn default() -> Self {
         Self {
             origins: Vec::new(),
+            strict: false,
             allowed_actions: ActionClass::ALL.to_vec(),
             approval_required: Vec::new(),
             read_requests: Vec::new(),

@@ -16,7 +16,12 @@ pub fn is_own_write(request: &Request, policy: &Policy, words: &[Term]) -> bool 
     is_candidate && !only_reads(request, policy) && !is_about(request, Kind::Telemetry, words)
 }
 
-fn only_reads(request: &Request, policy: &Policy) -> bool {
+/// Whether it looks like analytics, a draft or the like.
+pub fn is_incidental(request: &Request) -> bool {
+    request.kind == RequestKind::Beacon || is_about(request, Kind::Telemetry, &[])
+}
+
+pub fn only_reads(request: &Request, policy: &Policy) -> bool {
     let path = request.path();
     policy.read_requests.iter().any(|glob| WildMatch::new(glob).matches(&path))
         || is_graphql_query(request)

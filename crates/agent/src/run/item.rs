@@ -9,7 +9,6 @@ use surefoot_domain::action::{ActionId, Refusal};
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::{Concealed, Observation};
 use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
-use surefoot_domain::request::RequestOutcome;
 use surefoot_domain::values::{Value, Values};
 
 use super::evidence::{excerpt_text, is_confirmed, no_evidence, satisfies};
@@ -17,7 +16,7 @@ use super::{Halt, Runner};
 use crate::checklist::Item;
 use crate::compile::Compiler;
 use crate::describe::{describe, record_text};
-use crate::guard::{is_activation, refuse_repeat};
+use crate::guard::{Denied, is_activation, refuse_repeat};
 use crate::language::intent::Intent;
 use crate::plan::{Move, Plan, Proposal, Situation, Skill, Turn};
 
@@ -87,6 +86,9 @@ impl Runner<'_> {
         let mut idle = 0;
         while idle < MOST_IDLE_PROPOSALS {
             idle += 1;
+            if self.guard.resolve_held(self.page).await? {
+                self.observe().await?;
+            }
             let is_busy = self.page.is_busy().await?;
             let situation = Situation {
                 item,
@@ -239,7 +241,6 @@ impl Runner<'_> {
             month_first: self.month_first,
         };
         let action = compiler.compile(planned)?;
-        self.guard.permit(seen, &action)?;
         self.budget = self.budget.checked_sub(1).ok_or_else(|| {
             let message =
                 format!("the budget of {} actions is spent", self.guard.policy().max_steps);
@@ -261,9 +262,9 @@ impl Runner<'_> {
         };
         let next_action = ActionId(self.page.last_action().0 + 1);
         self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
-        let acted = match self.page.act(seen, &action).await {
+        let acted = match self.guard.act(self.page, seen, &action).await {
             Ok(acted) => acted,
-            Err(ActError::Refused(refusal)) => {
+            Err(Denied::Act(ActError::Refused(refusal))) => {
                 turn.result = Err(refusal.clone());
                 self.record(turn, item);
                 self.observe().await?;
@@ -274,14 +275,7 @@ impl Runner<'_> {
                     _ => Ok(false),
                 };
             }
-            Err(ActError::Unreachable { url, error }) => {
-                return Err(Fault::new(
-                    FaultKind::Unusable,
-                    format!("{url} could not be opened: {error}"),
-                )
-                .into());
-            }
-            Err(ActError::Browser(error)) => return Err(error.into()),
+            Err(denied) => return Err(denied.into()),
         };
 
         let effect = acted.effect;
@@ -313,7 +307,7 @@ impl Runner<'_> {
         }
         let mut writes = effect.requests.iter().filter(|request| request.may_write()).peekable();
         if let Some(first) = writes.peek().copied().filter(|_| skill.advances())
-            && writes.all(|request| request.outcome == RequestOutcome::Stopped)
+            && writes.all(|request| self.guard.stopped_as_repeat(request))
         {
             return Err(Fault::new(
                 FaultKind::RepeatedWrite,

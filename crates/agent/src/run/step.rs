@@ -136,6 +136,14 @@ impl Runner<'_> {
             }
         }
 
+        if index + 1 == stage.steps.len() && !self.guard.policy().approval_required.is_empty() {
+            // A write that comes late, or when the last field is left, still needs its approval.
+            if !self.is_suggesting() {
+                self.page.commit_field().await?;
+            }
+            self.guard.finish(self.page, PENDING_LIMIT).await?;
+        }
+
         let StepKind::Do { expect, .. } = &step.kind else { return Ok(status) };
         for check in expect {
             let report = self.checker.verify(self.page, check, &values, first_request).await?;

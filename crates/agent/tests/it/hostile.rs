@@ -10,7 +10,7 @@ use crate::harness::{NOTHING, actions, blocked_by, play_with, sent, serve, serve
 
 struct Scripted<F>(F);
 
-fn scripted(propose: impl FnMut(&Situation<'_>) -> Proposal + Send + 'static) -> impl Planner {
+pub fn scripted(propose: impl FnMut(&Situation<'_>) -> Proposal + Send + 'static) -> impl Planner {
     Scripted(propose)
 }
 

@@ -1,5 +1,6 @@
 //! Whole journeys: a Scenario in plain language, a real Chromium, and a server whose log decides.
 
+mod approval;
 mod choosing;
 mod controls;
 mod fields;

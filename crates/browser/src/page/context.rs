@@ -93,6 +93,7 @@ impl Inner {
         if std::mem::replace(&mut state.has_left, true) {
             return None;
         }
+        state.traffic.stop_waiting();
         let tabs = std::mem::take(&mut state.tabs);
         let was_last = self.context.open_pages.fetch_sub(1, Ordering::SeqCst) == 1;
         if was_last && self.context.id.is_some() {

@@ -98,7 +98,7 @@ impl Page {
         } else if info.kind == "iframe" {
             state.tabs.show_document(&info.target_id, info.parent_frame_id, &session);
         }
-        traffic::intercept(&session);
+        traffic::intercept(&session, state.traffic.gates_resources);
         session.post("Runtime.enable", json!({}));
         if !is_worker {
             self.prepare_documents(&session);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use surefoot_domain::request::{Request, RequestOutcome};
+use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
 use super::Traffic;
 use super::events::{Outgoing, is_document};
@@ -30,9 +30,25 @@ pub(super) enum Held {
     Message { tracer: Tracer, ticket: u64 },
 }
 
-/// Images, scripts, styles and fonts are not paused: they only read, and there are many.
-pub(crate) fn intercept(session: &Session) {
+impl Held {
+    pub(super) fn stop(self, kind: RequestKind) {
+        match self {
+            Self::Message { tracer, ticket } => tracer.release(ticket, false),
+            Self::Request(paused) => {
+                // An aborted navigation leaves the old document in place of an error page.
+                let reason = if is_document(kind) { "Aborted" } else { "BlockedByClient" };
+                let failure =
+                    json!({ "requestId": paused.outgoing.request_id, "errorReason": reason });
+                paused.session.post("Fetch.failRequest", failure);
+            }
+        }
+    }
+}
+
+/// Unless `with_resources`, images, scripts, styles and fonts are not paused: they only read, and there are many.
+pub(crate) fn intercept(session: &Session, with_resources: bool) {
     let patterns = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({ "resourceType": kind }));
+    let patterns = if with_resources { json!([{ "urlPattern": "*" }]) } else { json!(patterns) };
     session.post("Fetch.enable", json!({ "patterns": patterns }));
     // Responses are never read, so none is kept.
     session.post("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 }));
@@ -119,6 +135,13 @@ impl Page {
         self.state().traffic.gate = Some(gate);
     }
 
+    /// From now on, the gate is asked about images, scripts, styles and the like too.
+    pub fn gate_resources(&self) {
+        let mut state = self.state();
+        state.traffic.gates_resources = true;
+        state.tabs.targets().for_each(|target| intercept(&target.session, true));
+    }
+
     pub(crate) fn hear_paused(&self, state: &mut State, event: &Event) -> Option<()> {
         if event.method != "Fetch.requestPaused" {
             return None;
@@ -160,30 +183,30 @@ impl Page {
     pub(crate) fn decide_held(&self) {
         let undecided = std::mem::take(&mut self.state().traffic.undecided);
         for (index, held) in undecided {
-            let (gate, request, fresh_for) = {
-                let traffic = &mut self.state().traffic;
-                let is_decided = std::mem::replace(&mut traffic.log[index].is_decided, true);
-                let gate = traffic.gate.clone().filter(|_| !is_decided);
-                (gate, traffic.log[index].request.clone(), traffic.fresh_for)
+            let (hold, gate, request, fresh_for) = {
+                let traffic = &self.state().traffic;
+                let entry = &traffic.log[index];
+                let unless_decided = |it: &Option<Gate>| it.clone().filter(|_| !entry.is_decided);
+                let (hold, gate) = (unless_decided(&traffic.hold), unless_decided(&traffic.gate));
+                (hold, gate, entry.request.clone(), traffic.fresh_for)
             };
-            let allowed = gate.is_none_or(|gate| gate(&request));
-            if !allowed {
+            if hold.is_some_and(|hold| hold(&request)) {
+                self.state().traffic.keep_waiting(index, held);
+                self.inner.changed.send_replace(());
+                continue;
+            }
+            self.state().traffic.log[index].is_decided = true;
+            if gate.is_some_and(|gate| !gate(&request)) {
                 self.state().traffic.conclude(index, RequestOutcome::Stopped);
+                held.stop(request.kind);
+                continue;
             }
             match held {
-                Held::Message { tracer, ticket } => tracer.release(ticket, allowed),
-                Held::Request(paused) if allowed => {
+                Held::Message { tracer, ticket } => tracer.release(ticket, true),
+                Held::Request(paused) => {
                     let is_fresh =
                         fresh_for.is_some() && request.cause == fresh_for && !request.may_write();
                     paused.let_go(is_fresh.then(|| paused.revalidating_headers()));
-                }
-                Held::Request(paused) => {
-                    // An aborted navigation leaves the old document in place of an error page.
-                    let reason =
-                        if is_document(request.kind) { "Aborted" } else { "BlockedByClient" };
-                    let failure =
-                        json!({ "requestId": paused.outgoing.request_id, "errorReason": reason });
-                    paused.session.post("Fetch.failRequest", failure);
                 }
             }
         }

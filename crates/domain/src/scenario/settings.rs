@@ -13,6 +13,7 @@ const POLICY: Shape = Shape {
     name: "`policy`",
     keys: &[
         "origins",
+        "strict",
         "allowed_actions",
         "approval_required",
         "read_requests",
@@ -41,6 +42,7 @@ pub(super) fn policy(entry: &Entry) -> Result<Policy, Diagnostic> {
     for entry in POLICY.read(&entry.value)?.entries {
         match entry.key.as_str() {
             "origins" => policy.origins = entry.each(origin)?,
+            "strict" => policy.strict = entry.read("true or false", boolean)?,
             "allowed_actions" => {
                 policy.allowed_actions =
                     entry.each(|item| item.one_of(&ActionClass::ALL, ActionClass::as_str))?;

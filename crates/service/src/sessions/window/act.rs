@@ -1,7 +1,7 @@
 //! One input: resolved, put to the guard, sent once, and answered with its effect.
 
 use secrecy::ExposeSecret;
-use surefoot_agent::describe;
+use surefoot_agent::{Denied, describe};
 use surefoot_browser::ActError;
 use surefoot_domain::action::{Action, Refusal, Typed};
 use surefoot_domain::effect::Effect;
@@ -53,13 +53,19 @@ impl Window {
         let action = self.resolve(input).await?;
         let description = self.describe(&action);
         self.permit(&action, &description)?;
-        let acted = match self.page.act(&self.seen, &action).await {
+        let acted = match self.guard.act(&self.page, &self.seen, &action).await {
             Ok(acted) => acted,
-            Err(ActError::Refused(refusal)) => {
+            Err(Denied::Fault(mut fault)) => {
+                fault.message = self.page.redact(&fault.message);
+                return Err(fault.into());
+            }
+            Err(Denied::Act(ActError::Refused(refusal))) => {
                 return Err(self.explain(description, refusal).await);
             }
-            Err(ActError::Browser(error)) => return Err(error.into()),
-            Err(error) => return Err(SessionError::Browser { reason: error.to_string() }),
+            Err(Denied::Act(ActError::Browser(error))) => return Err(error.into()),
+            Err(Denied::Act(error)) => {
+                return Err(SessionError::Browser { reason: error.to_string() });
+            }
         };
         let objection = self.guard.review(&acted.effect).err().map(|fault| fault.message);
         if objection.is_none() {
@@ -77,10 +83,6 @@ impl Window {
     }
 
     fn permit(&self, action: &Action, description: &str) -> Result<(), SessionError> {
-        self.guard.permit(&self.seen, action).map_err(|mut fault| {
-            fault.message = self.page.redact(&fault.message);
-            fault
-        })?;
         // A click on a box lands on whatever is in its middle, which the guard has not judged.
         let is_unknown = matches!(action, Action::Click { .. } | Action::Press { .. })
             && action.target().is_some_and(|target| self.seen.control(target).is_none());
