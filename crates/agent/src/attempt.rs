@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use surefoot_browser::{ActError, BrowserError, Page};
 use surefoot_checks::Checker;
+use surefoot_deciders::Models;
 use surefoot_domain::action::Action;
 use surefoot_domain::check::Check;
 use surefoot_domain::event::{Phase, Progress};
@@ -20,8 +21,8 @@ use url::Url;
 use crate::guard::Guard;
 use crate::language::dates::is_month_first;
 use crate::plan::Planner;
-use crate::run::{PENDING_LIMIT, Runner, Stage};
-use crate::verdict::{Verdict, judge};
+use crate::run::{Halt, PENDING_LIMIT, Runner, Stage};
+use crate::verdict::{Verdict, judge, status_of};
 
 /// What the teardown gets once the run has been interrupted.
 const HURRIED_TEARDOWN: Duration = Duration::from_secs(5);
@@ -33,6 +34,8 @@ pub struct Attempt<'a> {
     pub start: Option<Url>,
     pub page: &'a Page,
     pub planner: Box<dyn Planner>,
+    /// Those that the planner asks, for their log, and the one for `judge` checks.
+    pub models: Models,
     pub progress: &'a (dyn Fn(Progress) + Send + Sync),
     pub cancel: CancellationToken,
 }
@@ -41,7 +44,7 @@ impl Attempt<'_> {
     /// Leaves its guard on the page.
     pub async fn run(self) -> ScenarioReport {
         let started = Instant::now();
-        let Self { scenario, values, start, page, planner, progress, cancel } = self;
+        let Self { scenario, values, start, page, planner, models, progress, cancel } = self;
         let mut report = ScenarioReport::unstarted(scenario, "interrupted");
         report.setup = not_run(&scenario.setup);
         report.steps = not_run(scenario.route());
@@ -52,7 +55,7 @@ impl Attempt<'_> {
         match opened {
             Some(Ok((home, guard, observation))) => {
                 let month_first = is_month_first(scenario.locale.as_deref());
-                let runner = Runner::new(
+                let mut runner = Runner::new(
                     page,
                     guard,
                     Checker::new(scenario, home),
@@ -61,6 +64,7 @@ impl Attempt<'_> {
                     progress,
                     month_first,
                 );
+                runner.models = models.clone();
                 let checks = all_checks(scenario);
                 let mut course = Course {
                     scenario,
@@ -82,6 +86,9 @@ impl Attempt<'_> {
             Some(Err(verdict)) => (report.status, report.reason) = (verdict.status, verdict.reason),
             None => {}
         }
+        (report.usage, report.model_log) = (models.usage(), models.log());
+        report.model_calls = report.usage.calls;
+        report.warnings.extend(models.notices());
         let unchecked = scenario.outcomes.iter().skip(report.outcomes.len());
         report.outcomes.extend(unchecked.map(surefoot_checks::not_checked));
         report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
@@ -145,7 +152,7 @@ impl Course<'_, '_> {
             if let Some((step, fault)) = first_fault(&self.report.setup) {
                 self.report.agent_claim = Claim::Blocked;
                 return Ok(Verdict::new(
-                    Status::Blocked,
+                    status_of(fault),
                     format!("setup stopped at {:?}: {}", step.text, fault.message),
                 ));
             }
@@ -159,22 +166,32 @@ impl Course<'_, '_> {
         let is_finished = first_fault(&self.report.steps).is_none();
         let is_sure = self.report.steps.iter().all(|step| step.status != StepStatus::Unconfirmed);
         self.report.agent_claim = if is_finished && is_sure { Claim::Done } else { Claim::Blocked };
+        let mut unjudged = None;
         if is_finished {
             if !self.runner.is_suggesting() {
                 page.commit_field().await?;
             }
             for outcome in &self.scenario.outcomes {
-                let checked = self
+                let checked = match self
                     .runner
-                    .checker
-                    .verify(page, outcome, &self.runner.values, self.first_request)
-                    .await?;
+                    .verifier()
+                    .verify(outcome, &self.runner.values, self.first_request)
+                    .await
+                {
+                    Ok(checked) => checked,
+                    Err(Halt::Browser(error)) => return Err(error),
+                    // The other outcomes may still show that the app is at fault.
+                    Err(Halt::Fault(fault)) => {
+                        unjudged.get_or_insert(fault);
+                        surefoot_checks::not_checked(outcome)
+                    }
+                };
                 (self.progress)(Progress::OutcomeChecked(checked.clone()));
                 self.report.outcomes.push(checked);
             }
             self.finish_writes(Phase::Route, first_turn).await?;
         }
-        Ok(judge(self.scenario, self.report))
+        Ok(judge(self.scenario, self.report, unjudged))
     }
 
     async fn run(
@@ -262,6 +279,7 @@ impl Course<'_, '_> {
             }
         }
         self.runner.budget = policy.max_steps;
+        self.runner.models.renew_limits();
         let first_turn = self.runner.turns_made();
         self.run(Phase::Teardown, tokio::time::Instant::now().checked_add(policy.timeout)).await?;
         self.finish_writes(Phase::Teardown, first_turn).await
@@ -286,6 +304,7 @@ fn not_run(steps: &[Step]) -> Vec<StepReport> {
         status: StepStatus::NotRun,
         location: step.location.clone(),
         duration_ms: 0,
+        usage: Default::default(),
         actions: Vec::new(),
         checks: Vec::new(),
         fault: None,

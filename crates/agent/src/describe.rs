@@ -68,6 +68,9 @@ pub fn describe(seen: &Observation, action: &Action) -> String {
         Action::Click { target, kind: ClickKind::Single } => format!("click {}", on(target)),
         Action::Click { target, kind: ClickKind::Double } => format!("double-click {}", on(target)),
         Action::Click { target, kind: ClickKind::Right } => format!("right-click {}", on(target)),
+        Action::Click { target, kind: ClickKind::At { x, y } } => {
+            format!("click {}, {}% across and {}% down", on(target), x / 10, y / 10)
+        }
         Action::Hover { target } => format!("hover over {}", on(target)),
         Action::Focus { target } => format!("focus {}", on(target)),
         Action::Fill { target, text: Typed::Plain(text) } if text.is_empty() => {

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod item;
+mod judge;
 mod step;
 mod writes;
 
@@ -9,6 +10,7 @@ use std::collections::HashSet;
 
 use surefoot_browser::{ActError, BrowserError, Page};
 use surefoot_checks::Checker;
+use surefoot_deciders::Models;
 use surefoot_domain::action::ActionId;
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::Observation;
@@ -61,6 +63,9 @@ pub struct Runner<'a> {
     pub checker: Checker,
     pub values: Values,
     pub observation: Observation,
+    pub models: Models,
+    /// How many model calls the reports of earlier steps account for.
+    calls_reported: usize,
     guard: Guard,
     planner: Box<dyn Planner>,
     progress: &'a (dyn Fn(Progress) + Send + Sync),
@@ -93,6 +98,8 @@ impl<'a> Runner<'a> {
             checker,
             values,
             observation: Observation::default(),
+            models: Models::default(),
+            calls_reported: 0,
             budget: guard.policy().max_steps,
             guard,
             planner,

@@ -14,7 +14,7 @@ use crate::finding::{Finding, Miss};
 use crate::site::Site;
 use crate::unchanged::Sightings;
 use crate::wait::{Patience, finish_writes};
-use crate::{after, download, field, http, page, request, soundness};
+use crate::{after, download, exhibit, field, http, page, request, soundness};
 
 pub struct Checker {
     site: Site,
@@ -65,6 +65,34 @@ impl Checker {
 
     /// Waits a bounded time for the page to agree. Requests before `first_request` don't count.
     pub async fn verify(
+        &self,
+        page: &Page,
+        check: &Check,
+        values: &Values,
+        first_request: usize,
+    ) -> Result<CheckReport, BrowserError> {
+        if check.is_judged() {
+            let observed = "there is no model to judge it".to_owned();
+            return Ok(CheckReport { observed, ..not_checked(check) });
+        }
+        self.report(page, check, values, first_request).await
+    }
+
+    /// For a `judge` check: a report that has not passed, and the text to judge unless the report
+    /// says why there is none.
+    pub async fn exhibit(
+        &self,
+        page: &Page,
+        check: &Check,
+        values: &Values,
+    ) -> Result<(CheckReport, Option<String>), BrowserError> {
+        let mut report = self.report(page, check, values, 0).await?;
+        let is_shown = std::mem::take(&mut report.passed);
+        let text = is_shown.then(|| std::mem::take(&mut report.observed));
+        Ok((report, text))
+    }
+
+    async fn report(
         &self,
         page: &Page,
         check: &Check,
@@ -153,6 +181,7 @@ impl Checker {
             }
             CheckKind::Http(probe) => http::look(page, probe, &self.site).await,
             CheckKind::Unchanged(scope) => self.sightings.look(page, scope, first_request).await,
+            CheckKind::Judge(_) => exhibit::text(page, within).await,
         }
     }
 

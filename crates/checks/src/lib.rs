@@ -5,6 +5,7 @@
 mod after;
 mod checker;
 mod download;
+mod exhibit;
 mod field;
 mod finding;
 mod http;

@@ -107,7 +107,7 @@ pub(crate) async fn finish_writes(page: &Page) -> Result<(), Miss> {
 fn could_hold_early(kind: &CheckKind) -> bool {
     match kind {
         CheckKind::NoText(_) | CheckKind::Unchanged(_) | CheckKind::Count { .. } => true,
-        CheckKind::Field { .. } => true,
+        CheckKind::Field { .. } | CheckKind::Judge(_) => true,
         CheckKind::Request(pattern) => pattern.times.is_some(),
         _ => false,
     }

@@ -104,6 +104,11 @@ pub enum ClickKind {
     Single,
     Double,
     Right,
+    /// A single click at one point, in thousandths of the target's width and height.
+    At {
+        x: u16,
+        y: u16,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

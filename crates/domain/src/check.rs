@@ -25,10 +25,16 @@ impl Check {
         Self { location: Location::default(), name: None, kind, scope: None, after: None }
     }
 
+    pub fn is_judged(&self) -> bool {
+        matches!(self.kind, CheckKind::Judge(_))
+    }
+
     /// Whether holding shows that something happened, rather than that nothing did.
     pub fn is_positive(&self) -> bool {
         match &self.kind {
             CheckKind::NoText(_) | CheckKind::Unchanged(_) => false,
+            // A model's opinion can fail a run, and shows nothing.
+            CheckKind::Judge(_) => false,
             CheckKind::Count { equals, .. } => *equals > 0,
             CheckKind::Request(request) => request.times != Some(0),
             _ => true,
@@ -43,12 +49,23 @@ pub enum CheckKind {
     NoText(Pattern),
     Url(Pattern),
     Title(Pattern),
-    Field { label: String, equals: String },
-    Count { of: Scope, equals: usize },
+    Field {
+        label: String,
+        equals: String,
+    },
+    Count {
+        of: Scope,
+        equals: usize,
+    },
     Request(RequestPattern),
-    Download { name: Option<String>, contains: Option<String> },
+    Download {
+        name: Option<String>,
+        contains: Option<String>,
+    },
     Http(HttpProbe),
     Unchanged(Scope),
+    /// A sentence that a model must find true.
+    Judge(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -150,6 +150,8 @@ pub struct StepReport {
     pub status: StepStatus,
     pub location: Location,
     pub duration_ms: u64,
+    #[serde(default)]
+    pub usage: Usage,
     pub actions: Vec<ActionReport>,
     /// The step's own `expect` checks.
     pub checks: Vec<CheckReport>,
@@ -247,6 +249,10 @@ pub enum FaultKind {
     Budget,
     /// The decider said that it was done, with no evidence for it.
     NoEvidence,
+    /// A model declined to answer, or answered with something that was not offered.
+    Refused,
+    /// A model service failed, which is no verdict on the app.
+    ModelService,
     WriteFailed,
     CheckFailed,
 }

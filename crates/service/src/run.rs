@@ -8,8 +8,9 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use surefoot_agent::{Attempt, LocalDecider};
+use surefoot_agent::{Attempt, planner_for};
 use surefoot_browser::{LaunchOptions, Page};
+use surefoot_deciders::Deciders;
 use surefoot_domain::event::Progress;
 use surefoot_domain::report::ScenarioReport;
 use surefoot_domain::scenario::{Diagnostic, Invalid, Scenario};
@@ -31,6 +32,7 @@ pub struct Run {
     repeat: NonZeroU32,
     at_once: NonZeroUsize,
     launch: LaunchOptions,
+    deciders: Deciders,
     screenshots: Option<PathBuf>,
 }
 
@@ -75,18 +77,20 @@ impl Run {
         let mut causes = BTreeSet::new();
         diagnostics.retain(|diagnostic| causes.insert(diagnostic.cause.clone()));
         refuse(diagnostics)?;
-        Ok(Self::of_jobs(settings, jobs))
+        Self::of_jobs(settings, jobs)
     }
 
-    pub fn of_jobs(settings: &Settings, jobs: Vec<Job>) -> Self {
+    pub fn of_jobs(settings: &Settings, jobs: Vec<Job>) -> Result<Self, ServiceError> {
+        let deciders = settings.deciders_for(jobs.iter().map(|job| &job.scenario))?;
         let jobs = jobs.into_iter().map(Arc::new).collect();
-        Self {
+        Ok(Self {
             jobs,
+            deciders,
             repeat: NonZeroU32::MIN,
             at_once: settings.jobs,
             launch: settings.launch.clone(),
             screenshots: None,
-        }
+        })
     }
 
     pub fn repeated(self, repeat: NonZeroU32) -> Result<Self, ServiceError> {
@@ -118,11 +122,14 @@ pub async fn attempt(
     values: Values,
     start: Option<Url>,
     page: &Page,
+    deciders: &Deciders,
     progress: &(dyn Fn(Progress) + Send + Sync),
     cancel: CancellationToken,
 ) -> ScenarioReport {
-    let planner = Box::new(LocalDecider::default());
-    Attempt { scenario, values, start, page, planner, progress, cancel }.run().await
+    let redacting = page.clone();
+    let models = deciders.for_attempt(Some(Arc::new(move |text| redacting.redact(text))));
+    let planner = planner_for(&models, page, scenario);
+    Attempt { scenario, values, start, page, planner, models, progress, cancel }.run().await
 }
 
 fn refuse(mut diagnostics: Vec<Diagnostic>) -> Result<(), ServiceError> {

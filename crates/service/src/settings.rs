@@ -1,5 +1,6 @@
 //! Settings: flags first, then `SUREFOOT_*` variables, then the nearest `surefoot.toml`.
 
+mod deciders;
 mod file;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use surefoot_browser::LaunchOptions;
+use surefoot_deciders::Deciders;
+pub use surefoot_deciders::{Profile, RunnerKind};
 use url::Url;
 
 use self::file::ProjectFile;
@@ -16,7 +19,6 @@ use crate::{Home, ServiceError};
 pub const FILE_NAME: &str = "surefoot.toml";
 pub const MAX_JOBS: usize = 64;
 const HOME_NAME: &str = ".surefoot";
-const DECIDERS: [&str; 1] = ["local"];
 
 /// Looks an environment variable up.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -39,6 +41,9 @@ pub struct Layer {
     /// Names with commas between them.
     pub decider: Option<String>,
     pub model: Option<String>,
+    pub profile: Option<Profile>,
+    pub runner: Option<RunnerKind>,
+    pub fallback: Option<bool>,
     pub home: Option<PathBuf>,
 }
 
@@ -49,6 +54,8 @@ pub struct Settings {
     pub home: Home,
     pub base_url: Option<Url>,
     pub launch: LaunchOptions,
+    /// Their keys are not checked yet: see [`Self::deciders_for`].
+    pub deciders: Deciders,
     /// How many attempts run at once.
     pub jobs: NonZeroUsize,
 }
@@ -76,10 +83,7 @@ impl Settings {
         let project = path.as_deref().and_then(Path::parent).unwrap_or(folder);
         let layers = [flags, Layer::from_variables(variables)?, file.layer(project)];
 
-        check_decider(
-            first(&layers, |layer| &layer.decider),
-            first(&layers, |layer| &layer.model),
-        )?;
+        let deciders = deciders::resolve(&layers, file.deciders(), variables)?;
         let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
         if jobs.get() > MAX_JOBS {
             let cause = format!("{jobs} jobs are more than one browser can serve");
@@ -94,6 +98,7 @@ impl Settings {
                 headed: first(&layers, |layer| &layer.headed).unwrap_or_default(),
             },
             jobs,
+            deciders,
             file: path,
         })
     }
@@ -121,6 +126,7 @@ impl Layer {
             decider: variable("SUREFOOT_DECIDER"),
             model: variable("SUREFOOT_MODEL"),
             home: variable("SUREFOOT_HOME").map(PathBuf::from),
+            ..Self::default()
         })
     }
 }
@@ -148,19 +154,4 @@ pub(crate) const WEB_ADDRESS_FIX: &str =
 
 pub(crate) fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-}
-
-fn check_decider(names: Option<String>, model: Option<String>) -> Result<(), ServiceError> {
-    let mut names = names.iter().flat_map(|names| names.split(',')).map(str::trim);
-    if let Some(name) = names.find(|name| !DECIDERS.contains(name)) {
-        let cause = format!("this version of Surefoot has no decider named {name:?}");
-        return Err(ServiceError::usage(cause, "use `local`, which needs no key"));
-    }
-    match model {
-        Some(model) => Err(ServiceError::usage(
-            format!("the model {model:?} is named, and the `local` decider calls no model service"),
-            "leave out --model, SUREFOOT_MODEL and the `model` setting",
-        )),
-        None => Ok(()),
-    }
 }

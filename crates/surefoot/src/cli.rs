@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{Args, Parser, ValueEnum};
-use surefoot_service::settings::Layer;
+use surefoot_service::settings::{Layer, Profile, RunnerKind};
 
 use crate::commands::Command;
 use crate::commands::sessions::SessionFlags;
@@ -29,12 +29,22 @@ pub struct Global {
     /// `--format json` is the same as `--json`
     #[arg(long, global = true, value_enum, hide_possible_values = true)]
     format: Option<Format>,
-    /// What chooses each move [default: local]
+    /// What chooses each move: local (the default), openai-decisions, openai, openai-compatible,
+    /// anthropic or typesafe. In a list, each hands over to the next when unsure
     #[arg(long, global = true, value_name = "NAME[,NAME…]")]
     decider: Option<String>,
-    /// The model of a hosted decider
-    #[arg(long, global = true, value_name = "ID", hide = true)]
+    /// The model of the first hosted decider
+    #[arg(long, global = true, value_name = "ID")]
     model: Option<String>,
+    /// What a model is shown: text, history, visual, semantic (the default) or audit
+    #[arg(long, global = true, value_name = "NAME")]
+    profile: Option<Profile>,
+    /// How a model plans: atomic, skills or skills+vision [default: skills, if it can]
+    #[arg(long, global = true, value_name = "NAME")]
+    runner: Option<RunnerKind>,
+    /// Ask only the first decider of the list
+    #[arg(long, global = true)]
+    no_fallback: bool,
     #[command(flatten)]
     pub sessions: SessionFlags,
 }
@@ -52,7 +62,14 @@ impl Global {
 
     /// The settings that these flags make. A command adds its own.
     pub fn flags(&self) -> Layer {
-        Layer { decider: self.decider.clone(), model: self.model.clone(), ..Layer::default() }
+        Layer {
+            decider: self.decider.clone(),
+            model: self.model.clone(),
+            profile: self.profile,
+            runner: self.runner,
+            fallback: self.no_fallback.then_some(false),
+            ..Layer::default()
+        }
     }
 }
 

@@ -45,6 +45,7 @@ impl Runner<'_> {
             let started = Instant::now();
             report.status = StepStatus::Blocked;
             self.actions.clear();
+            self.calls_reported = self.models.log().len();
             let ended = self.run_step(stage, index, first_turn, &mut report.checks).await;
             self.guard.ledger.lock().close();
             self.close_report(report);
@@ -78,6 +79,9 @@ impl Runner<'_> {
     /// Moves the actions of the step in hand into its report.
     pub fn close_report(&mut self, report: &mut StepReport) {
         report.actions.append(&mut self.actions);
+        let log = self.models.log();
+        report.usage += log[self.calls_reported..].iter().map(|call| call.usage).sum();
+        self.calls_reported = log.len();
     }
 
     async fn run_step(
@@ -146,7 +150,7 @@ impl Runner<'_> {
 
         let StepKind::Do { expect, .. } = &step.kind else { return Ok(status) };
         for check in expect {
-            let report = self.checker.verify(self.page, check, &values, first_request).await?;
+            let report = self.verifier().verify(check, &values, first_request).await?;
             checks.push(report.clone());
             if !report.passed {
                 let fault = Fault::new(

@@ -80,6 +80,7 @@ pub fn run(planner: impl Planner + 'static, base_url: &str, yaml: &str) -> Scena
             start: Some(start),
             page: &page,
             planner: Box::new(planner),
+            models: Default::default(),
             progress: &|_| {},
             cancel: CancellationToken::new(),
         };

@@ -36,6 +36,7 @@ impl Display for CheckKind {
             }
             Self::Http(probe) => probe.fmt(f),
             Self::Unchanged(scope) => write!(f, "{scope} unchanged"),
+            Self::Judge(sentence) => write!(f, "a model's judgement that \"{sentence}\""),
         }
     }
 }

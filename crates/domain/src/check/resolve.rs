@@ -93,6 +93,7 @@ impl Resolver<'_> {
                 json: probe.json.as_ref().map(|json| self.json_expectation(json)).transpose()?,
             }),
             CheckKind::Unchanged(scope) => CheckKind::Unchanged(self.scope(scope)?),
+            CheckKind::Judge(sentence) => CheckKind::Judge(self.text("judge", sentence)?),
         })
     }
 

@@ -23,6 +23,7 @@ const CHECK: Shape = Shape {
         "download",
         "http",
         "unchanged",
+        "judge",
         "equals",
         "name",
         "in",
@@ -31,7 +32,7 @@ const CHECK: Shape = Shape {
     example: "{ text: Saved }",
 };
 /// The keys of [`CHECK`] that say what kind it is.
-const KINDS: &[&str] = CHECK.keys.split_at(10).0;
+const KINDS: &[&str] = CHECK.keys.split_at(11).0;
 const REGEX: Shape =
     Shape { name: "a pattern", keys: &["matches"], example: r"{ matches: 'Order \d+' }" };
 const SCOPE: Shape =
@@ -59,18 +60,12 @@ const POINTER: Shape = Shape {
 };
 
 pub(super) fn read(node: &Node) -> Result<Check, Diagnostic> {
-    if let Some(judge) = node.entry("judge") {
-        return Err(judge.error(
-            "`judge` is not available with the local decider, which has no model to ask",
-            "state the outcome with another check, such as `text` or `request`",
-        ));
-    }
     let fields = CHECK.read(node)?;
     let main = fields.exactly_one(KINDS)?;
     let kind = kind(main, &fields)?;
     let senseless: &[&str] = match kind {
         CheckKind::Field { .. } | CheckKind::Count { .. } => &[],
-        CheckKind::Text(_) | CheckKind::NoText(_) => &["equals"],
+        CheckKind::Text(_) | CheckKind::NoText(_) | CheckKind::Judge(_) => &["equals"],
         CheckKind::Http(_) => &["in"],
         _ => &["equals", "in"],
     };
@@ -102,6 +97,7 @@ fn kind(main: &Entry, fields: &Fields<'_>) -> Result<CheckKind, Diagnostic> {
         "request" => CheckKind::Request(request(&main.value)?),
         "download" => download(&main.value)?,
         "http" => CheckKind::Http(http(main, fields.get("equals"))?),
+        "judge" => CheckKind::Judge(main.text()?),
         _ => CheckKind::Unchanged(scope(main)?),
     })
 }

@@ -226,6 +226,13 @@ impl Reader<'_> {
         }
         if let Some(outcomes) = part("outcomes") {
             self.scenario.outcomes = self.checks(&outcomes.value, &Bindings::new());
+            let judged = self.scenario.outcomes.iter().filter(|check| check.is_judged()).count();
+            if judged > 0 && judged == outcomes.value.items().len() {
+                self.errors.add(outcomes.value.items()[0].error(
+                    "`judge` can't be the only kind of outcome, since a model's word passes nothing",
+                    "add another check, such as `text` or `request`",
+                ));
+            }
         }
         if let Some(teardown) = part("teardown") {
             self.scenario.teardown = self.steps(&teardown.value, frame);

@@ -114,7 +114,9 @@ fn check(check: &Check) -> Json {
             written["status"] = json!(probe.status.map(|status| status.to_string()));
             json!({ "http": written })
         }
-        CheckKind::Download { .. } | CheckKind::Unchanged(_) => json!(check.kind),
+        CheckKind::Download { .. } | CheckKind::Unchanged(_) | CheckKind::Judge(_) => {
+            json!(check.kind)
+        }
     };
     written["in"] = json!(check.scope);
     written["after"] = json!(check.after);

@@ -54,7 +54,7 @@ fn a_check_that_could_prove_nothing_is_refused() {
         ("http: { url: /a, json: /b }", "go together"),
         ("text: ${pin}", "can only be typed"),
         ("text: ${blnk}", "no value named"),
-        ("judge: It looks right", "`judge` is not available with the local decider"),
+        ("judge: It looks right", "`judge` can't be the only kind of outcome"),
     ] {
         let values = "inputs: { blank: '' }\nsecrets: { pin: { env: PIN } }\n";
         let error = refusal(with_outcome(check) + values);

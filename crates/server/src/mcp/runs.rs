@@ -41,7 +41,7 @@ pub async fn run(
         jobs.push(prepare(parsed.scenario, given.base_url.as_deref(), setup)?);
     }
     let (events, _) = tokio::sync::mpsc::unbounded_channel();
-    Ok(Run::of_jobs(&setup.settings, jobs).execute(events, cancel).await)
+    Ok(Run::of_jobs(&setup.settings, jobs)?.execute(events, cancel).await)
 }
 
 fn prepare(

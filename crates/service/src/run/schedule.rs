@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
 use surefoot_browser::{ImageFormat, Page, ScreenshotOptions};
+use surefoot_deciders::Deciders;
 use surefoot_domain::event::{Event, Progress};
 use surefoot_domain::report::{RunReport, SCHEMA_VERSION, ScenarioReport, Status};
 use tokio::sync::mpsc::UnboundedSender;
@@ -22,6 +23,7 @@ const SCREENSHOT_LIMIT: Duration = Duration::from_secs(10);
 /// What the attempts of a run share.
 struct Shared {
     browsers: Browsers,
+    deciders: Deciders,
     events: UnboundedSender<Event>,
     cancel: CancellationToken,
     screenshots: Option<PathBuf>,
@@ -39,6 +41,7 @@ impl Run {
         events.send(Event::RunStarted { run_id: run_id.clone(), attempts: self.attempts() }).ok();
         let shared = Arc::new(Shared {
             browsers: Browsers::new(self.launch),
+            deciders: self.deciders,
             events,
             cancel,
             screenshots: self.screenshots,
@@ -106,6 +109,7 @@ async fn in_fresh_context(
         outset.values,
         Some(outset.start),
         &page,
+        &shared.deciders,
         &progress,
         shared.cancel.clone(),
     )

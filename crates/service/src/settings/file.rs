@@ -1,10 +1,12 @@
 //! `surefoot.toml`, with each mistake in it tied to its line.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use surefoot_deciders::{Config, Limits, Price, Profile, Roles, RunnerKind};
 use surefoot_domain::location::Location;
 use toml::Spanned;
 
@@ -26,6 +28,13 @@ pub(super) struct ProjectFile {
     jobs: Option<NonZeroUsize>,
     decider: Option<String>,
     model: Option<String>,
+    profile: Option<Profile>,
+    runner: Option<RunnerKind>,
+    fallback: Option<bool>,
+    images: Option<bool>,
+    models: Roles,
+    model_limits: Limits,
+    prices: BTreeMap<String, Price>,
     home: Option<PathBuf>,
     environments: IndexMap<String, Environment>,
 }
@@ -83,6 +92,21 @@ impl ProjectFile {
             decider: self.decider.clone(),
             model: self.model.clone(),
             home: self.home.as_ref().map(|home| project.join(home)),
+            ..Layer::default()
+        }
+    }
+
+    /// What it says about deciders beyond its [`Layer`].
+    pub fn deciders(&self) -> Config {
+        Config {
+            profile: self.profile,
+            runner: self.runner,
+            fallback: self.fallback,
+            images: self.images,
+            roles: self.models.clone(),
+            limits: self.model_limits,
+            prices: self.prices.clone(),
+            ..Config::default()
         }
     }
 

@@ -53,7 +53,7 @@ impl Demo {
             jobs.len()
         ));
         self.reporting.report.get_or_insert_with(|| folder.to_owned());
-        let watched = self.reporting.watch(Run::of_jobs(&settings, jobs), output).await?;
+        let watched = self.reporting.watch(Run::of_jobs(&settings, jobs)?, output).await?;
 
         let mut ends = SCENARIOS.iter().zip(&watched.report.scenarios);
         let Some((sample, report)) = ends.find(|(sample, report)| report.status != sample.expected)

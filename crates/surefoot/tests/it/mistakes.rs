@@ -38,7 +38,7 @@ async fn bad_usage_is_explained_and_is_one_document_too() {
         "run a.yaml --tag slow",
         "run a.yaml --env staging",
         "run a.yaml --base-url localhost:3000",
-        "run a.yaml --decider local,openai",
+        "run a.yaml --decider local,opnai",
         "run a.yaml --jobs 0",
         "run a.yaml --jobs 1000",
         "run a.yaml --repeat 4000000000",

@@ -50,8 +50,16 @@ impl Window {
         let start = (!stays).then_some(outset.start);
         let progress = |event| drop(caller.progress.send(event));
         let cancel = caller.cancel.clone();
-        let report =
-            attempt(&job.scenario, outset.values, start, &self.page, &progress, cancel).await;
+        let report = attempt(
+            &job.scenario,
+            outset.values,
+            start,
+            &self.page,
+            &Default::default(),
+            &progress,
+            cancel,
+        )
+        .await;
         self.install_guard();
         self.journal.pursued(&job.scenario, &report);
         self.observe().await.ok();
