@@ -166,6 +166,7 @@ impl StepReport {
             status: StepStatus::NotRun,
             location: step.location.clone(),
             duration_ms: 0,
+            usage: Usage::default(),
             actions: Vec::new(),
             checks: Vec::new(),
             fault: None,
