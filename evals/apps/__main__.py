@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 from queue import SimpleQueue
 
 from evals import binary
-from evals.apps.tasks import APPS, Task, tasks_of
+from evals.apps.tasks import APPS, TUNED_ON, Task, tasks_of
 from evals.cache import SetupError
 
 FALSE_PASS = "FALSE PASS"
@@ -78,7 +78,8 @@ def main() -> int:
     binary.add_options(parser, out="target/evals/apps")
     tasks = [task for app in APPS.values() for task in tasks_of(app)]
     ids = [task.id for task in tasks]
-    parser.add_argument("--app", nargs="+", choices=APPS, default=list(APPS))
+    tuned_on = [app.name for app in TUNED_ON]
+    parser.add_argument("--app", nargs="+", choices=APPS, default=tuned_on)
     parser.add_argument("--task", nargs="+", choices=ids, default=ids, metavar="TASK")
     parser.add_argument(
         "--port", type=binary.positive, default=8800, help="the first job's port (8800)"
