@@ -86,10 +86,13 @@ impl<'a> Grammar<'a> {
 
     fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         let only = |intent| vec![vec![intent]];
-        let names_page = self.phrase(rest).is_vague();
+        let names_page = self.phrase(rest).only(|word| word.is_needed() && !word.term.is(Kind::Everything)).is_vague();
         match verb {
             Verb::SignIn => only(self.sign_in(rest)),
-            Verb::Open | Verb::Expand => self.open(said, rest),
+            Verb::Expand if names_page && rest.iter().any(|token| token.among(&["all", "sections", "panels", "rows"])) => {
+    vec![vec![Intent::Labelled("Expand all".to_owned())], vec![Intent::ExpandAll]]
+}
+Verb::Open | Verb::Expand => self.open(said, rest),
             Verb::Review => {
                 vec![vec![Intent::Find(self.phrase(rest))], vec![Intent::Open(self.object(rest))]]
             }
@@ -115,17 +118,8 @@ impl<'a> Grammar<'a> {
             Verb::Mark => self.mark(said, rest),
             Verb::Filter => self.filter(said, rest),
             Verb::Run => {
-                let apply = Intent::Apply(Companion::Run);
-                let chosen = self.assign(&[], rest, Manner::Choose);
-                vec![
-                    vec![self.labelled_value(rest), apply.clone()],
-                    vec![self.act(said, rest)],
-                    vec![chosen, apply],
-                ]
-                .into_iter()
-                .skip(usize::from(!rest.last().is_some_and(|token| token.is_name)))
-                .collect()
-            }
+                self.run(said, rest)
+}
             Verb::Begin
                 if rest
                     .first()
@@ -203,7 +197,19 @@ impl<'a> Grammar<'a> {
         Intent::Act(Phrase { text, ..object.with(&Phrase::plain(verb), Part::Verb) })
     }
 
-    /// "Turn the volume up to 7", "turn alerts off".
+    fn run(&self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+    let then_apply = |intent| vec![intent, Intent::Apply(Companion::Run)];
+    let mut readings = vec![vec![self.act(said, rest)], then_apply(self.assign(&[], rest, Manner::Choose))];
+    if rest.iter().any(|token| token.among(&["action", "command", "operation"])) {
+        readings.reverse();
+    }
+    if rest.last().is_some_and(|token| token.is_name) {
+        readings.insert(0, then_apply(self.labelled_value(rest)));
+    }
+    readings
+}
+
+/// "Turn the volume up to 7", "turn alerts off".
     fn turn(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         match split_last(rest, &["to"]) {
             Some((field, value)) => {

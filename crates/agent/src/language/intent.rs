@@ -65,7 +65,9 @@ pub enum Intent {
     Hover(Phrase),
     /// Open a menu on the way to one of its entries.
     Unfold(Phrase),
-    Focus(Phrase),
+    /// Open every folded part of the page.
+ExpandAll,
+Focus(Phrase),
     Drag {
         what: Phrase,
         to: Destination,

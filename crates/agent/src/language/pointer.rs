@@ -39,7 +39,11 @@ impl Grammar<'_> {
             let target = if is_place { self.phrase(place) } else { Phrase::default() };
             readings.insert(0, vec![Intent::Key { keys: key, target }]);
         }
-        if said[0].among(&["use"]) {
+        // In lower case, "login" or "submit" says what the button does, whatever its label.
+if matches!(rest, [only] if !only.is_name && (only.is(Kind::SignIn) || only.among(&["submit"]))) {
+    readings.push(vec![Intent::Submit(Phrase::default().with(&self.phrase(rest), Part::Verb))]);
+}
+if said[0].among(&["use"]) {
             readings.push(vec![self.labelled_value(rest)]);
         }
         readings

@@ -153,7 +153,8 @@ impl<'a> Scene<'a> {
         let is_nested = one.label() == other.label()
             && one.line == other.line
             && one.container == other.container
-            && (one.role == Role::Clickable) != (other.role == Role::Clickable);
+            && one.role != other.role
+&& (one.role == Role::Clickable || other.role == Role::Clickable || overlap(one, other));
         let sends_same_form =
             one.submits && other.submits && one.form == other.form && one.label() == other.label();
         let is_listed = |control: &Control| {
@@ -204,6 +205,11 @@ impl<'a> Scene<'a> {
         });
         longest.into_iter().flat_map(|(_, entries)| entries).map(|(_, control)| control).collect()
     }
+}
+
+fn overlap(one: &Control, other: &Control) -> bool {
+    let (a, b) = (one.rect, other.rect);
+    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
 }
 
 pub fn offers<'c>(controls: impl Iterator<Item = &'c Control>, purpose: Purpose) -> Vec<Offer<'c>> {

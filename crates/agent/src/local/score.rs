@@ -161,7 +161,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
         use Role::{Button, Clickable, Combobox, Link, Listbox, Menuitem, Slider, Tab, Treeitem};
         let role = control.role;
         let fit = match self.purpose {
-            Purpose::Press if control.is_field() => 0.1,
+            // A field is clicked only where the step uses its own word.
+Purpose::Press if control.is_field() && self.phrase.role.is_none() && !self.has_word_of(control) => return None,
+Purpose::Press if control.is_field() => 0.1,
             Purpose::Press if role == Clickable => 0.45,
             Purpose::Press => {
                 if role == Button {
@@ -217,7 +219,12 @@ impl<'s, 'a> Scorer<'s, 'a> {
         Some(if is_asked { 1.4 } else { fit })
     }
 
-    fn share_explained(&self, label: &[Term]) -> f32 {
+    fn has_word_of(&self, field: &Control) -> bool {
+    let own = content(&format!("{} {} {}", field.label(), field.description, field.held()));
+    self.terms.iter().any(|term| term.found_in(&own) > 0.8)
+}
+
+fn share_explained(&self, label: &[Term]) -> f32 {
         let explained = |term: &Term| {
             term.found_in(&self.terms).max(if term.is(Kind::Generic) { 0.5 } else { 0.0 })
         };

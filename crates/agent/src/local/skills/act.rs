@@ -94,7 +94,7 @@ fn variant(context: &Context, phrase: &Phrase, button: Option<&Control>) -> Opti
         let name = content(label.split(['(', '–', '—', '·']).next().unwrap_or_default());
         !name.is_empty() && name.iter().all(|term| term.found_in(&said) > 0.9)
     };
-    scene.usable().filter(|control| !context.has_used(control)).find_map(|control| {
+    scene.usable().filter(|control| !context.has_used(control) && control.role != Role::Listbox).find_map(|control| {
         let (choice, label) = match control
             .options
             .iter()

@@ -179,10 +179,10 @@ fn find_field<'a>(
         {
             let offers: Vec<_> = usable().map(|control| (control, None)).collect();
             let mut open = scene.rank(phrase, Purpose::Field, &offers);
-            let is_hinted = open.iter().any(|one| one.is_anchored);
+            let is_hinted = open.iter().any(|one| one.is_anchored && one.precision > 0.0);
             open.retain(|one| {
                 one.objection.is_none()
-                    && one.is_anchored == is_hinted
+                    && (one.is_anchored || !is_hinted)
                     && one.control.is_typed()
                     && one.control.is_blank()
                     && !one.control.is_search()

@@ -178,6 +178,18 @@ pub fn unfold(context: &Context, menu: &Phrase) -> Outcome {
     ))
 }
 
+pub fn expand_all(context: &Context) -> Outcome {
+    let is_folded = |part: &&Control| {
+        part.expanded == Some(false) && part.is_pressable() && !part.has_popup && !part.commits()
+            && context.scene.within(part.container, ContainerKind::Navigation).is_none()
+    };
+    match context.scene.usable().filter(is_folded).find(|part| !context.has_used(part)) {
+        Some(part) => click(Skill::Open, part),
+        None if context.made().next().is_some() => Ok(Next::Done),
+        None => Err(Halt::inapplicable()),
+    }
+}
+
 pub fn switch_tab(context: &Context, target: &Phrase) -> Outcome {
     let tabs = &context.scene.seen.tabs;
     if context.made().next().is_some() {
