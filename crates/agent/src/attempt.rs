@@ -1,5 +1,6 @@
 //! One attempt at a Scenario, from its start page to its verdict.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use surefoot_browser::{ActError, BrowserError, Page};
@@ -18,7 +19,7 @@ use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use crate::guard::Guard;
+use crate::guard::{Approver, Guard};
 use crate::language::dates::is_month_first;
 use crate::plan::Planner;
 use crate::run::{Halt, PENDING_LIMIT, Runner, Stage};
@@ -38,13 +39,16 @@ pub struct Attempt<'a> {
     pub models: Models,
     pub progress: &'a (dyn Fn(Progress) + Send + Sync),
     pub cancel: CancellationToken,
+    /// Without one, whatever needs a person is blocked.
+    pub approver: Option<Arc<dyn Approver>>,
 }
 
 impl Attempt<'_> {
     /// Leaves its guard on the page.
     pub async fn run(self) -> ScenarioReport {
         let started = Instant::now();
-        let Self { scenario, values, start, page, planner, models, progress, cancel } = self;
+        let Self { scenario, values, start, page, planner, models, progress, cancel, approver } =
+            self;
         let mut report = ScenarioReport::unstarted(scenario, "interrupted");
         report.setup = not_run(&scenario.setup);
         report.steps = not_run(scenario.route());
@@ -54,6 +58,9 @@ impl Attempt<'_> {
         let opened = cancel.run_until_cancelled(open(page, scenario, start)).await;
         match opened {
             Some(Ok((home, guard, observation))) => {
+                if let Some(approver) = approver {
+                    guard.set_approver(approver);
+                }
                 let month_first = is_month_first(scenario.locale.as_deref());
                 let mut runner = Runner::new(
                     page,
@@ -142,7 +149,7 @@ struct Course<'a, 'r> {
 
 impl Course<'_, '_> {
     async fn reach_verdict(&mut self, start: Observation) -> Result<Verdict, BrowserError> {
-        let deadline = tokio::time::Instant::now().checked_add(self.scenario.policy.timeout);
+        let deadline = self.runner.guard.clock.now().checked_add(self.scenario.policy.timeout);
         let page = self.runner.page;
         self.runner.see(start).await?;
 
@@ -212,9 +219,10 @@ impl Course<'_, '_> {
             is_goal: phase == Phase::Route && scenario.steps.is_empty(),
             checks: self.checks,
         };
+        let clock = self.runner.guard.clock.clone();
         let running = self.runner.run_stage(&stage, reports);
         let Some(deadline) = deadline else { return running.await };
-        if let Ok(ended) = tokio::time::timeout_at(deadline, running).await {
+        if let Some(ended) = clock.until(deadline, running).await {
             return ended;
         }
         if let Some(step) = reports.iter_mut().rfind(|step| step.status != StepStatus::NotRun) {
@@ -281,7 +289,8 @@ impl Course<'_, '_> {
         self.runner.budget = policy.max_steps;
         self.runner.models.renew_limits();
         let first_turn = self.runner.turns_made();
-        self.run(Phase::Teardown, tokio::time::Instant::now().checked_add(policy.timeout)).await?;
+        self.run(Phase::Teardown, self.runner.guard.clock.now().checked_add(policy.timeout))
+            .await?;
         self.finish_writes(Phase::Teardown, first_turn).await
     }
 }

@@ -84,6 +84,9 @@ impl Checklist {
 
 /// Why the local decider can't follow this step, whatever the page.
 pub fn review(sentence: &str, values: &Values) -> Option<String> {
+    if sentence.starts_with(surefoot_domain::scenario::Step::REQUEST_HUMAN) {
+        return None;
+    }
     let items = Checklist::read(sentence, values, &[], &mut Discourse::default(), false).items;
     if items.is_empty() {
         return Some(

@@ -1,6 +1,7 @@
 //! What stands before every input, whoever asked for it: the policy, and a gate on what leaves the browser.
 
 mod approval;
+mod clock;
 mod ledger;
 mod sensitivity;
 mod signs;
@@ -18,6 +19,7 @@ use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
 use self::approval::Approvals;
 pub use self::approval::{Approver, Denied, EffectJudge, Need};
+pub use self::clock::Clock;
 pub(crate) use self::ledger::{Ledger, is_activation, refuse_repeat};
 
 #[derive(Clone)]
@@ -27,6 +29,8 @@ pub struct Guard {
     origins: Option<Arc<[Origin]>>,
     pub(crate) ledger: Arc<Mutex<Ledger>>,
     approvals: Arc<Mutex<Approvals>>,
+    /// For time limits, against which a wait for a person does not count.
+    pub clock: Clock,
 }
 
 impl Guard {
@@ -39,6 +43,7 @@ impl Guard {
             origins,
             ledger: Arc::default(),
             approvals: Arc::default(),
+            clock: Clock::default(),
         };
         let gate = guard.clone();
         page.set_gate(Arc::new(move |request| gate.lets_out(request)));

@@ -19,7 +19,7 @@ mod verdict;
 pub use attempt::Attempt;
 pub use checklist::{Item, review};
 pub use describe::describe;
-pub use guard::{Approver, Denied, EffectJudge, Guard, Need};
+pub use guard::{Approver, Clock, Denied, EffectJudge, Guard, Need};
 pub use hosted::planner_for;
 pub use local::LocalDecider;
 pub use plan::Planner;

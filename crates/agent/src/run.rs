@@ -66,7 +66,7 @@ pub struct Runner<'a> {
     pub models: Models,
     /// How many model calls the reports of earlier steps account for.
     calls_reported: usize,
-    guard: Guard,
+    pub guard: Guard,
     planner: Box<dyn Planner>,
     progress: &'a (dyn Fn(Progress) + Send + Sync),
     month_first: bool,

@@ -3,6 +3,7 @@
 mod choice;
 mod fill;
 mod focus;
+mod gesture;
 mod keys;
 mod motion;
 mod obstacle;
@@ -24,6 +25,7 @@ use surefoot_domain::effect::Mismatch;
 use surefoot_domain::observation::Observation;
 
 pub(crate) use self::choice::read_back;
+pub use self::gesture::Gesture;
 use self::obstacle::{Obstacle, Stop};
 use self::target::{Frame, Target};
 use crate::cdp::Session;

@@ -53,7 +53,12 @@ impl Page {
         if outline.document != main.document {
             return Err(BrowserError::Gone);
         }
-        let observation = part.into_observation(outline);
+        let mut observation = part.into_observation(outline);
+        // Chromium tells of a title late, or never.
+        self.state().tabs.set_title(&main.id, observation.title.clone());
+        for tab in observation.tabs.iter_mut().filter(|tab| tab.active) {
+            tab.title.clone_from(&observation.title);
+        }
         self.inner.sight.note_observed(surveyor.frames(), shown, Identities::of(&observation));
         Ok(observation)
     }

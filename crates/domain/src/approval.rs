@@ -72,6 +72,19 @@ impl ApprovalState {
 }
 
 impl Approval {
+    /// One line, such as `a1b2 was rejected by ada: too dear`.
+    pub fn ending(&self) -> String {
+        let by = self.decided_by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        let what = match (self.state, self.kind) {
+            (ApprovalState::Pending, _) => "is waiting for an answer".to_owned(),
+            (ApprovalState::Expired, _) => "has expired".to_owned(),
+            (ApprovalState::Void, _) => format!("was approved{by}, but is void"),
+            (ApprovalState::Approved, ApprovalKind::Rescue) => format!("was handed back{by}"),
+            (state, _) => format!("was {}{by}", state.as_str()),
+        };
+        let note = self.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+        format!("{} {what}{note}", self.id)
+    }
     /// One line, such as `to click button "Pay" needs approval for purchase`.
     pub fn reason(&self) -> String {
         let classes: Vec<_> = self.classes.iter().map(|class| class.as_str()).collect();

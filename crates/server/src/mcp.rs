@@ -1,5 +1,6 @@
 //! The MCP server, on stdin and stdout. Its [`Setup`] is its whole policy: no tool can change that.
 
+mod approvals;
 mod arguments;
 mod inputs;
 mod results;
@@ -21,7 +22,7 @@ pub struct Setup {
     pub settings: Settings,
     pub client: Client,
     pub limits: Limits,
-    /// The side effects that `do` may have, unless `limits` says otherwise.
+    /// The side effects that a goal need not ask about, unless `limits` says otherwise.
     pub approved: Vec<EffectClass>,
     pub secrets: Vec<NamedSecret>,
     /// The session of a call that names none. Without it the server has one of its own.

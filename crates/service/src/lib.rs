@@ -2,6 +2,7 @@
 //!
 //! Internal to Surefoot, with no stable API. It emits events and returns errors; it never prints.
 
+pub mod approvals;
 pub mod doctor;
 mod error;
 pub mod files;

@@ -18,6 +18,7 @@ use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+use crate::approvals::Desk;
 use crate::goal::Goal;
 use crate::job::Job;
 use crate::settings::process_variable;
@@ -34,6 +35,7 @@ pub struct Run {
     launch: LaunchOptions,
     deciders: Deciders,
     screenshots: Option<PathBuf>,
+    desk: Option<Desk>,
 }
 
 impl Run {
@@ -90,6 +92,7 @@ impl Run {
             at_once: settings.jobs,
             launch: settings.launch.clone(),
             screenshots: None,
+            desk: None,
         })
     }
 
@@ -111,6 +114,21 @@ impl Run {
         Self { screenshots: folder, ..self }
     }
 
+    /// Lets it pause for a person. Without a desk, what needs one is blocked.
+    #[must_use]
+    pub fn attended(self, desk: Desk) -> Self {
+        Self { desk: Some(desk), ..self }
+    }
+
+    /// Whether a policy or a step of it asks for a person.
+    pub fn may_pause(&self) -> bool {
+        self.jobs.iter().map(|job| &job.scenario).any(|scenario| {
+            let mut steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
+            !scenario.policy.approval_required.is_empty()
+                || steps.any(|step| step.help_wanted().is_some())
+        })
+    }
+
     pub fn attempts(&self) -> usize {
         self.jobs.len().saturating_mul(self.repeat.get() as usize)
     }
@@ -126,10 +144,22 @@ pub async fn attempt(
     progress: &(dyn Fn(Progress) + Send + Sync),
     cancel: CancellationToken,
 ) -> ScenarioReport {
+    attempt_of(scenario, values, start, page, deciders, progress, cancel).run().await
+}
+
+pub(crate) fn attempt_of<'a>(
+    scenario: &'a Scenario,
+    values: Values,
+    start: Option<Url>,
+    page: &'a Page,
+    deciders: &Deciders,
+    progress: &'a (dyn Fn(Progress) + Send + Sync),
+    cancel: CancellationToken,
+) -> Attempt<'a> {
     let redacting = page.clone();
     let models = deciders.for_attempt(Some(Arc::new(move |text| redacting.redact(text))));
     let planner = planner_for(&models, page, scenario);
-    Attempt { scenario, values, start, page, planner, models, progress, cancel }.run().await
+    Attempt { scenario, values, start, page, planner, models, progress, cancel, approver: None }
 }
 
 fn refuse(mut diagnostics: Vec<Diagnostic>) -> Result<(), ServiceError> {

@@ -58,6 +58,7 @@ pub struct Settings {
     pub deciders: Deciders,
     /// How many attempts run at once.
     pub jobs: NonZeroUsize,
+    pub approvals: crate::approvals::ApprovalSettings,
 }
 
 impl Settings {
@@ -99,6 +100,7 @@ impl Settings {
             },
             jobs,
             deciders,
+            approvals: file.approvals.resolve(variables)?,
             file: path,
         })
     }

@@ -1,5 +1,6 @@
 //! The subcommands, one file each.
 
+mod approvals;
 mod completions;
 mod demo;
 mod doctor;
@@ -26,6 +27,9 @@ pub enum Command {
     Run(run::Run),
     /// Carry out one goal, given in plain language
     Do(goal::Do),
+    /// See and answer what is paused for a person
+    #[command(subcommand)]
+    Approvals(approvals::Command),
     /// Check Scenario files without running them
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
@@ -45,6 +49,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(global, output).await,
             Self::Do(command) => command.execute(global, output).await,
+            Self::Approvals(command) => command.execute(global, output).await,
             Self::Lint(command) => command.execute(output),
             Self::Demo(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),

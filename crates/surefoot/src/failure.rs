@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 use surefoot_domain::report::Status;
 use surefoot_service::ServiceError;
+use surefoot_service::approvals::InboxError;
 use surefoot_service::sessions::SessionError;
 
 use crate::output::{Output, snippet};
@@ -15,6 +16,8 @@ pub enum Failure {
     Service(#[from] ServiceError),
     #[error(transparent)]
     Session(#[from] SessionError),
+    #[error(transparent)]
+    Inbox(#[from] InboxError),
     /// Arguments that make no sense.
     #[error("{0}")]
     Usage(String),
@@ -57,7 +60,9 @@ impl Failure {
         match self {
             Self::Service(error) if error.is_usage() => None,
             Self::Usage(_) => None,
-            Self::Session(error) => error.status(),
+            Self::Session(error) | Self::Inbox(InboxError::Page(error)) => error.status(),
+            Self::Inbox(InboxError::Unknown { .. } | InboxError::TooLong) => None,
+            Self::Inbox(InboxError::Answered(_)) => Some(Status::Blocked),
             _ => Some(Status::Error),
         }
     }

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod failure;
 mod output;
+mod pause;
 mod reporters;
 mod watch;
 
@@ -25,7 +26,10 @@ async fn main() -> ExitCode {
     if std::env::var_os("SUREFOOT_TRACE").is_some() {
         env_logger::Builder::new().filter_module("surefoot_agent", log::LevelFilter::Trace).init();
     }
+    pause::keeper::begin();
     let output = Output::new(cli.global.wants_json());
     let ended = cli.command.execute(&cli.global, output).await;
-    ended.unwrap_or_else(|failure: Failure| failure.report(output))
+    let code = ended.unwrap_or_else(|failure: Failure| failure.report(output));
+    pause::keeper::end(code);
+    code
 }

@@ -7,16 +7,19 @@ use std::process::ExitCode;
 use clap::Args;
 use surefoot_domain::event::Event;
 use surefoot_domain::report::RunReport;
-use surefoot_service::ServiceError;
+use surefoot_service::approvals::waiting;
 use surefoot_service::run::Run;
+use surefoot_service::{ServiceError, Settings};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use crate::commands::Ending;
 use crate::failure::Failure;
 use crate::output::style::inert_line;
 use crate::output::{Output, snippet};
-use crate::reporters::terminal::Terminal;
+use crate::pause::{Audience, card, is_at_terminal, keeper};
+use crate::reporters::terminal::{Terminal, conclusion};
 use crate::reporters::{html, junit};
 
 #[derive(Debug, Args)]
@@ -52,15 +55,42 @@ type Events = mpsc::UnboundedSender<Event>;
 type Render = fn(&RunReport) -> std::io::Result<String>;
 
 impl Reporting {
+    /// Sees a run through as a command of its own, with a person to ask if it may need one.
+    pub async fn attend(&self, mut run: Run, settings: &Settings, output: Output) -> Ending {
+        if run.may_pause() {
+            let Some(desk) = Audience::desk(settings) else {
+                return keeper::delegate(output).await;
+            };
+            run = run.attended(desk);
+        }
+        let audience = Audience::new(settings, output);
+        Ok(self.watch_run(run, Some(audience), output).await?.exit_code())
+    }
+
     pub async fn watch(&self, run: Run, output: Output) -> Result<Watched, Failure> {
+        self.watch_run(run, None, output).await
+    }
+
+    async fn watch_run(
+        &self,
+        run: Run,
+        audience: Option<Audience>,
+        output: Output,
+    ) -> Result<Watched, Failure> {
         let run = run.with_screenshots(self.report.clone());
-        self.watch_with(async |events, cancel| Ok(run.execute(events, cancel).await), output).await
+        self.watch_with(
+            async |events, cancel| Ok(run.execute(events, cancel).await),
+            audience,
+            output,
+        )
+        .await
     }
 
     /// For a run that is carried out elsewhere, as on a session's page.
     pub async fn watch_with(
         &self,
         run: impl AsyncFnOnce(Events, CancellationToken) -> Result<RunReport, Failure>,
+        audience: Option<Audience>,
         output: Output,
     ) -> Result<Watched, Failure> {
         let page = self.report.as_ref().map(|folder| folder.join("index.html"));
@@ -71,17 +101,29 @@ impl Reporting {
             .collect();
         files.iter().try_for_each(|(path, _)| empty(path))?;
 
-        let watched = follow(run, &mut Terminal::new(output, self.verbose)).await?;
-        for (path, render) in files {
-            // The verdict stands, whatever becomes of its copies.
-            if let Err(error) = render(&watched.report).and_then(|text| fs::write(path, text)) {
-                output.note(&snippet::warning(&ServiceError::writing(path)(error).to_string()));
+        let publish = |report: &RunReport| {
+            for (path, render) in &files {
+                // The verdict stands, whatever becomes of its copies.
+                if let Err(error) = render(report).and_then(|text| fs::write(path, text)) {
+                    output.note(&snippet::warning(&ServiceError::writing(path)(error).to_string()));
+                }
             }
-        }
-        if let Some(page) = page {
-            output.say(&format!("Report: {}", inert_line(&page.to_string_lossy())));
-        }
-        output.document(&watched.report);
+            if let Some(page) = &page {
+                output.say(&format!("Report: {}", inert_line(&page.to_string_lossy())));
+            }
+            output.document(report);
+        };
+        let at_pause = |report: &RunReport| {
+            // On a terminal the command goes on, and tells of the run once, at its end.
+            if !is_at_terminal() {
+                output.say(&conclusion(report));
+                publish(report);
+            }
+            audience.clone().map(|audience| audience.meet(waiting(report)))
+        };
+        let watched = follow(run, &mut Terminal::new(output, self.verbose), at_pause).await?;
+        waiting(&watched.report).iter().for_each(|it| output.say(&format!("\n{}", card(it))));
+        publish(&watched.report);
         Ok(watched)
     }
 }
@@ -97,9 +139,10 @@ fn empty(path: &Path) -> Result<(), ServiceError> {
     })
 }
 
-async fn follow(
+async fn follow<Meeting: Future<Output = ()>>(
     run: impl AsyncFnOnce(Events, CancellationToken) -> Result<RunReport, Failure>,
     terminal: &mut Terminal,
+    at_pause: impl Fn(&RunReport) -> Option<Meeting>,
 ) -> Result<Watched, Failure> {
     let listen = |kind| {
         signal(kind).map_err(|source| Failure::Machine { attempted: "listen for signals", source })
@@ -110,6 +153,7 @@ async fn follow(
     let cancel = CancellationToken::new();
     let mut running = std::pin::pin!(run(sender, cancel.clone()));
     let mut heard_ctrl_c = false;
+    let mut meeting = None;
     loop {
         tokio::select! {
             biased;
@@ -121,7 +165,12 @@ async fn follow(
                 cancel.cancel();
             }
             _ = terminate.recv() => cancel.cancel(),
-            Some(event) = events.recv() => terminal.show(&event),
+            () = async { meeting.as_mut().expect("a meeting").await }, if meeting.is_some() => meeting = None,
+            Some(event) = events.recv() => match &event {
+                Event::RunPaused(_) if cancel.is_cancelled() => {}
+                Event::RunPaused(report) => meeting = at_pause(report).map(Box::pin),
+                event => terminal.show(event),
+            },
             report = &mut running => {
                 while let Ok(event) = events.try_recv() {
                     terminal.show(&event);

@@ -126,6 +126,7 @@ impl Guard {
         };
         self.approvals.lock().is_handed_over = true;
         let _until_done = HandedOver(&self.approvals);
+        let _meanwhile = self.clock.stop();
         approver.request_human(page, reason).await
     }
 
@@ -281,6 +282,7 @@ impl Guard {
 
     async fn ask(&self, page: &Page, seen: &Observation, need: &Need) -> Result<(), Fault> {
         let approver = self.approvals.lock().approver.clone();
+        let _meanwhile = self.clock.stop();
         match approver {
             Some(approver) => approver.decide(page, seen, need).await,
             None => Err(need.unmet()),

@@ -113,7 +113,14 @@ impl Runner<'_> {
         if let Some(name) = missing.into_iter().next() {
             return Err(missing_input(ValueError::Missing(name)).into());
         }
-        if items.is_empty() {
+        if let Some(wanted) = step.help_wanted() {
+            let wanted = values.expand(wanted).map_err(missing_input)?;
+            // What the last input has yet to send is not the person's to answer for.
+            self.guard.finish(self.page, PENDING_LIMIT).await?;
+            self.guard.request_human(self.page, &wanted).await?;
+            self.page.drain(PENDING_LIMIT).await?;
+            self.observe().await?;
+        } else if items.is_empty() {
             return Err(Fault::new(FaultKind::NotUnderstood, "this step asks for nothing").into());
         }
         let own = items.len();
@@ -191,6 +198,7 @@ fn checklist(
     is_goal: bool,
 ) -> Checklist {
     match &step.kind {
+        _ if step.help_wanted().is_some() => Checklist { items: Vec::new(), missing: Vec::new() },
         StepKind::Do { sentence, .. } => {
             Checklist::read(sentence, values, labels, discourse, is_goal)
         }

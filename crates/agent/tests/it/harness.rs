@@ -75,6 +75,7 @@ pub fn run(planner: impl Planner + 'static, base_url: &str, yaml: &str) -> Scena
         let browser = shared_browser().await;
         let page = browser.new_page(options).await.expect("a new page");
         let attempt = Attempt {
+            approver: None,
             scenario: &scenario,
             values,
             start: Some(start),

@@ -9,7 +9,7 @@ use super::Hand;
 use super::obstacle::{Obstacle, Patience, Stop};
 use super::target::{Frame, Target};
 
-const MOUSE_EVENT: &str = "Input.dispatchMouseEvent";
+pub(super) const MOUSE_EVENT: &str = "Input.dispatchMouseEvent";
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Point {
@@ -44,7 +44,7 @@ pub(super) enum Mouse {
 }
 
 impl Mouse {
-    fn event(self, Point { x, y }: Point) -> Value {
+    pub(super) fn event(self, Point { x, y }: Point) -> Value {
         let button = |kind| if kind == ClickKind::Right { ("right", 2) } else { ("left", 1) };
         let count = |kind| if kind == ClickKind::Double { 2 } else { 1 };
         let (kind, (button, held), count) = match self {

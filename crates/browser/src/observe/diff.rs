@@ -19,8 +19,8 @@ pub(crate) fn diff(before: &Observation, after: &Observation, effect: &mut Effec
         effect.appeared = lines.map(|line| line.text.clone()).collect();
         return;
     }
-    // Nothing is known of a page that a dialog has frozen.
-    if before.dialog.is_some() || after.dialog.is_some() {
+    // Nothing is known of a page that a dialog has frozen, unless the caller remembers it.
+    if before.dialog.is_some() && before.controls.is_empty() || after.dialog.is_some() {
         return;
     }
     effect.appeared = lines_only_in(after, before);

@@ -126,6 +126,8 @@ arguments!(Wait {
     pub text: Option<String>,
     /// Wait until a visible element matches this CSS selector.
     pub selector: Option<String>,
+    /// Wait until a person has answered the pause with this id.
+    pub approval: Option<String>,
     /// 10 unless given.
     pub timeout_seconds: Option<u32>,
 });

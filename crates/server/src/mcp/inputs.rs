@@ -99,13 +99,17 @@ pub fn read(read: arguments::Read, setup: &Setup) -> Translated {
     })
 }
 
+pub fn patience(wait: &arguments::Wait) -> Duration {
+    Duration::from_secs(wait.timeout_seconds.unwrap_or(DEFAULT_WAIT).into())
+}
+
 pub fn wait(wait: arguments::Wait) -> Translated {
+    let timeout = patience(&wait);
     let until = match (wait.text, wait.selector) {
         (None, None) => Wait::Stable,
         (Some(text), None) => Wait::Text(text),
         (None, Some(selector)) => Wait::Selector(selector),
         _ => return Err(SessionError::usage("give `text` or `selector`, not both")),
     };
-    let timeout = Duration::from_secs(wait.timeout_seconds.unwrap_or(DEFAULT_WAIT).into());
     Ok(PageOperation::Wait { until, timeout })
 }

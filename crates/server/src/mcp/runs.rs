@@ -1,7 +1,9 @@
 //! Goals and Scenario files, held to the server's policy whatever they ask for.
 
+use surefoot_domain::event::Event;
 use surefoot_domain::report::RunReport;
 use surefoot_domain::scenario::Scenario;
+use surefoot_service::approvals::Desk;
 use surefoot_service::job::Job;
 use surefoot_service::run::Run;
 use surefoot_service::sessions::{Goal, PageOperation, SessionError};
@@ -40,8 +42,19 @@ pub async fn run(
         let parsed = files::load(&inside(&setup.scenarios, &path)?).map_err(ServiceError::from)?;
         jobs.push(prepare(parsed.scenario, given.base_url.as_deref(), setup)?);
     }
-    let (events, _) = tokio::sync::mpsc::unbounded_channel();
-    Ok(Run::of_jobs(&setup.settings, jobs)?.execute(events, cancel).await)
+    let run = Run::of_jobs(&setup.settings, jobs)?.attended(Desk::new(&setup.settings));
+    // A task of its own, since a run that has paused outlives this call.
+    let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+    let stop = CancellationToken::new();
+    tokio::spawn(run.execute(sender, stop.clone()));
+    let unless_answered = stop.drop_guard();
+    while let Some(Some(event)) = cancel.run_until_cancelled(events.recv()).await {
+        if let Event::RunPaused(report) | Event::RunFinished(report) = event {
+            unless_answered.disarm();
+            return Ok(report);
+        }
+    }
+    Err(SessionError::Interrupted)
 }
 
 fn prepare(

@@ -9,7 +9,7 @@ use surefoot_service::sessions::{Answer, Name, Open, Operation, PageOperation, S
 use tokio_util::sync::CancellationToken;
 
 use super::inputs::{self, Translated};
-use super::{Server, arguments, results, runs};
+use super::{Server, approvals, arguments, results, runs};
 
 type Outcome = Result<Answer, SessionError>;
 
@@ -88,13 +88,19 @@ impl Server {
     }
 
     /// Waits for a text or an element or, with neither, for the page to settle. Actions wait on their own,
-    /// so this is for what takes seconds.
+    /// so this is for what takes seconds. With `approval`, it waits for a person's answer to that pause,
+    /// and gives what then came of the paused call.
     #[tool(annotations(read_only_hint = true))]
     async fn wait(
         &self,
         Parameters(given): Parameters<arguments::Wait>,
         cancel: CancellationToken,
     ) -> CallToolResult {
+        if let Some(id) = &given.approval {
+            let sequel = approvals::wait(id, inputs::patience(&given), &self.setup);
+            let interrupted = || results::of_error(&SessionError::Interrupted);
+            return cancel.run_until_cancelled(sequel).await.unwrap_or_else(interrupted);
+        }
         unless_cancelled(cancel, self.on_page(given.session.clone(), inputs::wait(given))).await
     }
 
@@ -106,8 +112,7 @@ impl Server {
     }
 
     /// Carries out a plain-language goal of one or several actions. It is `passed` only if an expectation
-    /// holds, and `unverified` with none. It stops before a purchase, a message, a deletion or a change
-    /// of permissions that the server was not started to allow.
+    /// holds, and `unverified` with none.
     #[tool(name = "do")]
     async fn pursue(
         &self,

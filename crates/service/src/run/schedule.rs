@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
+use surefoot_agent::Attempt;
 use surefoot_browser::{ImageFormat, Page, ScreenshotOptions};
 use surefoot_deciders::Deciders;
 use surefoot_domain::event::{Event, Progress};
@@ -14,7 +15,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::browsers::Browsers;
-use super::{Run, attempt};
+use super::{Run, attempt_of};
+use crate::approvals::{Desk, Places, attend};
 use crate::job::{Job, short_id};
 
 const INTERRUPTED: &str = "interrupted";
@@ -27,6 +29,7 @@ struct Shared {
     events: UnboundedSender<Event>,
     cancel: CancellationToken,
     screenshots: Option<PathBuf>,
+    desk: Option<Desk>,
 }
 
 impl Run {
@@ -39,7 +42,11 @@ impl Run {
         let started = Instant::now();
         let run_id = short_id();
         events.send(Event::RunStarted { run_id: run_id.clone(), attempts: self.attempts() }).ok();
+        let desk = self.desk.map(|desk| desk.for_run(&run_id));
+        let scenarios = (0..self.repeat.get()).flat_map(|_| &self.jobs).map(|job| &job.scenario);
+        let (places, events) = Places::new(desk.clone(), scenarios, self.at_once.get(), events);
         let shared = Arc::new(Shared {
+            desk,
             browsers: Browsers::new(self.launch),
             deciders: self.deciders,
             events,
@@ -51,9 +58,11 @@ impl Run {
         let rounds = (1..=self.repeat.get())
             .flat_map(|repeat| self.jobs.iter().map(move |job| (job.clone(), repeat)));
         let turns: Vec<_> = rounds.enumerate().collect();
-        let running = stream::iter(turns)
-            .map(|(index, (job, repeat))| take_turn(shared.clone(), index, job, repeat));
-        let mut finished: Vec<_> = running.buffer_unordered(self.at_once.get()).collect().await;
+        let running = stream::iter(turns).map(|(index, (job, repeat))| {
+            places.seat(index, take_turn(shared.clone(), index, job, repeat))
+        });
+        let mut finished: Vec<_> =
+            places.watch(running.buffer_unordered(places.most_in_hand()).collect()).await;
         shared.browsers.close().await;
 
         finished.sort_by_key(|(index, _)| *index);
@@ -65,7 +74,7 @@ impl Run {
         let duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         let report =
             RunReport { schema_version: SCHEMA_VERSION, run_id, status, duration_ms, scenarios };
-        shared.events.send(Event::RunFinished(report.clone())).ok();
+        places.finish(&report);
         report
     }
 }
@@ -104,7 +113,11 @@ async fn in_fresh_context(
     let opening = shared.cancel.run_until_cancelled(shared.browsers.new_page(job.page_options()));
     let page = opening.await.ok_or(INTERRUPTED)?.map_err(|error| error.to_string())?;
     let progress = |progress| shared.tell(index, progress);
-    let mut report = attempt(
+    let attendant = shared.desk.as_ref().map(|desk| {
+        let shared = shared.clone();
+        desk.attendant(&job.scenario.name, move |progress| shared.tell(index, progress))
+    });
+    let attempt = attempt_of(
         &job.scenario,
         outset.values,
         Some(outset.start),
@@ -112,8 +125,8 @@ async fn in_fresh_context(
         &shared.deciders,
         &progress,
         shared.cancel.clone(),
-    )
-    .await;
+    );
+    let mut report = attend(attendant, attempt, Attempt::run).await;
     if let Some(folder) = shared.screenshots.as_ref().filter(|_| report.status != Status::Error) {
         report.screenshot = photograph(&page, folder, index).await;
     }

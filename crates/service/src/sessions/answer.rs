@@ -1,14 +1,17 @@
 //! What an operation gives back. Serialised, it is the `--json` document; displayed, the plain text.
 
+mod card;
 mod text;
 
 use serde::{Deserialize, Serialize};
 use surefoot_browser::Cookie;
+use surefoot_domain::approval::{Approval, ApprovalState};
 use surefoot_domain::effect::{Download, Mismatch, Problem};
 use surefoot_domain::observation::{Control, Dialog, FieldValue, Observation, Role, Tab};
 use surefoot_domain::report::{CheckReport, ScenarioReport, Status};
 use surefoot_domain::request::{Request, RequestOutcome};
 
+pub use self::card::Card;
 use super::numbers::record_name;
 use super::{Ending, Name, listing};
 
@@ -26,6 +29,11 @@ pub enum Answer {
         sessions: Vec<SessionEntry>,
     },
     Acted(Box<Acted>),
+    /// The input, or the write that it caused, waits for a person.
+    Paused {
+        approval_id: String,
+        approval: Box<Approval>,
+    },
     State(Box<State>),
     /// Page text as it stands, unquoted.
     Text {
@@ -64,8 +72,20 @@ impl Answer {
             Self::Acted(acted) if acted.objection.is_some() || acted.mismatch.is_some() => {
                 Some(Status::Blocked)
             }
+            Self::Paused { .. } => Some(Status::ApprovalRequired),
             Self::Checked(report) if !report.passed => Some(Status::Failed),
             Self::Ran(report) if report.status.exit_code() != 0 => Some(report.status),
+            _ => None,
+        }
+    }
+
+    /// The pause that the operation has come to.
+    pub fn waiting(&self) -> Option<&Approval> {
+        match self {
+            Self::Paused { approval, .. } => Some(approval),
+            Self::Ran(report) => {
+                report.approvals.last().filter(|it| it.state == ApprovalState::Pending)
+            }
             _ => None,
         }
     }
@@ -83,6 +103,8 @@ pub struct SessionEntry {
     pub browser: Name,
     /// As of its last command.
     pub url: Option<String>,
+    /// Set while it waits for a person.
+    pub approval_id: Option<String>,
     pub ended: Option<Ending>,
 }
 

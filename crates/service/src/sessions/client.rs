@@ -14,8 +14,9 @@ use tokio::time::{sleep, timeout};
 
 use super::folder::Folder;
 use super::wire::{self, Hello, Outcome, Reply, Request};
-use super::{Limits, Operation, SessionError};
+use super::{Limits, Name, Operation, PageOperation, SessionError};
 use crate::Home;
+use crate::approvals::Case;
 
 /// The hidden command of the `surefoot` program that runs [`super::serve`]. It is given the home.
 pub const SERVE_COMMAND: &str = "serve-sessions";
@@ -57,20 +58,18 @@ impl Client {
         operation: Operation,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Outcome {
-        let id = id.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
-        let request = wire::encode(&Request { id, ceiling: self.ceiling.clone(), operation })
-            .map_err(|error| SessionError::usage(format!("the command can't be sent: {error}")))?;
-        if request.len() as u64 > wire::LONGEST_REQUEST {
-            let limit = wire::LONGEST_REQUEST >> 20;
-            return Err(SessionError::usage(format!("a command may hold at most {limit} MiB")));
+        let paused = match &operation {
+            Operation::Page(name, _) => Case::find(&self.home, name.as_str()),
+            _ => None,
+        };
+        let request = encode(id, self.ceiling.clone(), operation)?;
+        if let Some(case) = paused {
+            return send_to_pause(&case, &request).await;
         }
         let (mut connection, hello) = timeout(REACH_LIMIT, self.reach())
             .await
             .map_err(|_| unreachable("it does not answer; try `surefoot session stop`"))??;
-        if hello.version != wire::VERSION {
-            let (ours, theirs) = (wire::VERSION.to_owned(), hello.version);
-            return Err(SessionError::Version { ours, theirs });
-        }
+        check_version(&hello)?;
         for _ in 0..SENDS {
             match exchange(&mut connection, &request, progress).await {
                 Ok(outcome) => return outcome,
@@ -82,7 +81,7 @@ impl Client {
                 Err(_) => {}
             }
             // Only the process that may have had the request knows not to act on it twice.
-            match timeout(REACH_LIMIT, self.greet()).await {
+            match timeout(REACH_LIMIT, greet(&self.folder())).await {
                 Ok(Ok((again, same))) if same.instance == hello.instance => connection = again,
                 _ => break,
             }
@@ -112,17 +111,11 @@ impl Client {
         Folder::in_home(&self.home)
     }
 
-    async fn greet(&self) -> io::Result<(Connection, Hello)> {
-        let mut connection = BufReader::with_capacity(1 << 16, self.folder().connect().await?);
-        let hello = wire::receive(&mut connection, wire::LONGEST_REQUEST).await?;
-        Ok((connection, hello))
-    }
-
     /// Several clients may start one at once: all but one of those find the lock taken, and quit.
     async fn reach(&self) -> Result<(Connection, Hello), SessionError> {
         let mut started: Option<Child> = None;
         loop {
-            match self.greet().await {
+            match greet(&self.folder()).await {
                 Ok(greeted) => return Ok(greeted),
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => {
                     return Err(SessionError::file(&self.folder().socket(), error));
@@ -154,6 +147,47 @@ impl Client {
             .spawn()
             .map_err(|error| SessionError::file(&self.program, error))
     }
+}
+
+/// Carries an operation out on a paused page.
+pub(crate) async fn visit(case: &Case, operation: PageOperation) -> Outcome {
+    send_to_pause(case, &encode(None, None, Operation::Page(Name::default(), operation))?).await
+}
+
+async fn send_to_pause(case: &Case, request: &[u8]) -> Outcome {
+    let is_over = || SessionError::PauseOver { id: case.id.clone() };
+    let greeted = timeout(REACH_LIMIT, greet(&case.folder())).await;
+    let (mut connection, hello) = greeted.ok().and_then(Result::ok).ok_or_else(is_over)?;
+    check_version(&hello)?;
+    exchange(&mut connection, request, &|_| {}).await.map_err(|_| is_over())?
+}
+
+fn encode(
+    id: Option<String>,
+    ceiling: Option<Limits>,
+    operation: Operation,
+) -> Result<Vec<u8>, SessionError> {
+    let id = id.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+    let request = wire::encode(&Request { id, ceiling, operation })
+        .map_err(|error| SessionError::usage(format!("the command can't be sent: {error}")))?;
+    if request.len() as u64 > wire::LONGEST_REQUEST {
+        let limit = wire::LONGEST_REQUEST >> 20;
+        return Err(SessionError::usage(format!("a command may hold at most {limit} MiB")));
+    }
+    Ok(request)
+}
+
+async fn greet(folder: &Folder) -> io::Result<(Connection, Hello)> {
+    let mut connection = BufReader::with_capacity(1 << 16, folder.connect().await?);
+    let hello = wire::receive(&mut connection, wire::LONGEST_REQUEST).await?;
+    Ok((connection, hello))
+}
+
+fn check_version(hello: &Hello) -> Result<(), SessionError> {
+    if hello.version == wire::VERSION {
+        return Ok(());
+    }
+    Err(SessionError::Version { ours: wire::VERSION.to_owned(), theirs: hello.version.clone() })
 }
 
 async fn exchange(

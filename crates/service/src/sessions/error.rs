@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use surefoot_browser::BrowserError;
-use surefoot_domain::report::{Fault, FaultKind, Status};
+use surefoot_domain::report::{Fault, Status};
 use surefoot_domain::scenario::Diagnostic;
 
 use super::Name;
@@ -25,13 +25,14 @@ pub enum SessionError {
         "the session `{session}` ended: {ending}; open it again with `surefoot --session {session} browser open {browser} URL`"
     )]
     Ended { session: Name, browser: Name, ending: Ending },
+    #[error("{id} is no longer paused; `surefoot approvals show {id}` says what came of it")]
+    PauseOver { id: String },
     /// No input was sent.
     #[error("did not {action}: {reason}")]
     Refused { action: String, reason: String },
     #[error("{reason}")]
     Forbidden { reason: String },
-    #[error("{reason}; a person must do it, in a session without that limit")]
-    NeedsApproval { reason: String },
+
     #[error("waited {seconds} s, but {reason}")]
     TimedOut { seconds: f32, reason: String },
     #[error("{reason}")]
@@ -85,9 +86,12 @@ impl SessionError {
     /// `None` for bad usage, which is no verdict.
     pub fn status(&self) -> Option<Status> {
         match self {
-            Self::Usage { .. } | Self::NoSession { .. } | Self::NoBrowser { .. } => None,
+            Self::Usage { .. }
+            | Self::NoSession { .. }
+            | Self::NoBrowser { .. }
+            | Self::PauseOver { .. } => None,
             Self::Refused { .. } | Self::Forbidden { .. } => Some(Status::Blocked),
-            Self::NeedsApproval { .. } => Some(Status::ApprovalRequired),
+
             Self::TimedOut { .. } | Self::Script { .. } => Some(Status::Failed),
             _ => Some(Status::Error),
         }
@@ -109,11 +113,7 @@ impl From<BrowserError> for SessionError {
 /// A fault's own help speaks of a Scenario's policy, which a session does not have.
 impl From<Fault> for SessionError {
     fn from(fault: Fault) -> Self {
-        let reason = fault.message;
-        match fault.kind {
-            FaultKind::NeedsApproval => Self::NeedsApproval { reason },
-            _ => Self::Forbidden { reason },
-        }
+        Self::Forbidden { reason: fault.message }
     }
 }
 

@@ -22,6 +22,11 @@ const LONGEST_ADDRESS: usize = 100;
 pub struct Folder(PathBuf);
 
 impl Folder {
+    /// For a socket and a lock other than the background process's.
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
     pub fn in_home(home: &Home) -> Self {
         Self(home.path().join(NAME))
     }
@@ -56,6 +61,11 @@ impl Folder {
             Err(fs::TryLockError::WouldBlock) => Ok(None),
             Err(fs::TryLockError::Error(error)) => Err(error),
         }
+    }
+
+    pub fn is_locked(&self) -> bool {
+        let file = File::open(self.0.join("lock"));
+        file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
     }
 
     /// For the holder of the lock, to whom any socket that is already there is a stale one.

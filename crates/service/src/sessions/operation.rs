@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, Serializer};
-use surefoot_browser::Cookie;
+use surefoot_browser::{Cookie, Gesture};
 use surefoot_domain::action::{ClickKind, Direction};
 use surefoot_domain::check::Check;
 use surefoot_domain::policy::Origin;
@@ -16,6 +16,7 @@ use surefoot_domain::scenario::{Scenario, Viewport, parse_check};
 
 use super::{Limits, Name, SessionError};
 use crate::Settings;
+use crate::approvals::ApprovalSettings;
 use crate::settings::Variables;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -44,6 +45,7 @@ pub struct Open {
     /// They last as long as the session. `None` accepts those of a live one.
     pub limits: Option<Limits>,
     pub idle_timeout: Option<Duration>,
+    pub approvals: ApprovalSettings,
 }
 
 impl Open {
@@ -54,7 +56,8 @@ impl Open {
             .executable
             .as_ref()
             .map(|named| launch.find_executable().unwrap_or(named.clone()));
-        Self { browser, url, executable, headed: launch.headed, ..Self::default() }
+        let approvals = settings.approvals.clone();
+        Self { browser, url, executable, headed: launch.headed, approvals, ..Self::default() }
     }
 }
 
@@ -62,6 +65,8 @@ impl Open {
 #[serde(rename_all = "snake_case")]
 pub enum PageOperation {
     Input(Input),
+    /// Only for a page that has been handed to a person.
+    Gesture(Gesture),
     /// `with_controls` adds the listed controls as data, beside the tree.
     State {
         all: bool,
@@ -264,9 +269,22 @@ impl PageOperation {
         Ok(Self::Check(Box::new(check)))
     }
 
+    /// Whether it can be done on a paused page by someone who has no say over that.
+    pub(super) fn only_looks(&self) -> bool {
+        match self {
+            Self::Check(check) => check.after.is_none(),
+            Self::Export { .. } | Self::Cookies(_) => false,
+            _ => !self.acts(),
+        }
+    }
+
     pub(super) fn acts(&self) -> bool {
         match self {
-            Self::Input(_) | Self::Eval { .. } | Self::Do(_) | Self::Check(_) => true,
+            Self::Input(_)
+            | Self::Gesture(_)
+            | Self::Eval { .. }
+            | Self::Do(_)
+            | Self::Check(_) => true,
             Self::Cookies(operation) => !matches!(operation, CookieOperation::Get { .. }),
             _ => false,
         }

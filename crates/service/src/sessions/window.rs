@@ -4,8 +4,10 @@ mod act;
 mod goal;
 mod read;
 mod target;
+mod visit;
 mod wait;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
@@ -19,28 +21,36 @@ use surefoot_domain::scenario::Viewport;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use self::visit::Standing;
 use super::journal::Journal;
 use super::numbers::Numbers;
 use super::wire::Outcome;
 use super::{Answer, Input, Limits, Name, PageOperation, SessionError};
 
+use crate::approvals::Attendant;
+
 /// Who asked for an operation.
+#[derive(Clone)]
 pub struct Caller {
     pub ceiling: Option<Limits>,
     pub progress: mpsc::UnboundedSender<Progress>,
     /// It has stopped waiting for the answer.
     pub cancel: CancellationToken,
+    /// Asks a person, where the operation needs one.
+    pub attendant: Option<Arc<Attendant>>,
 }
 
 pub struct Window {
     page: Page,
     screen_height: f32,
     own_limits: Limits,
-    /// The session's own, within those of its latest caller. `guard` enforces them.
+    /// The session's own, within those of its latest caller. An owner's guard enforces them.
     limits: Limits,
-    guard: Guard,
+    standing: Standing,
     /// The latest observation, of which the caller may have seen only a part.
     seen: Observation,
+    /// The page before the input whose dialog is open, which the effect of the answer is taken from.
+    behind_dialog: Option<Observation>,
     numbers: Numbers,
     /// The origins that a caller gave an address on, rather than a link or a redirect.
     named_origins: Vec<Origin>,
@@ -49,13 +59,25 @@ pub struct Window {
 
 impl Window {
     pub fn new(name: &Name, page: Page, limits: Limits, viewport: Option<Viewport>) -> Self {
+        let standing = Standing::Owner(Guard::install(&page, &limits.policy(), None));
+        Self::with(standing, name, page, limits, viewport)
+    }
+
+    fn with(
+        standing: Standing,
+        name: &Name,
+        page: Page,
+        limits: Limits,
+        viewport: Option<Viewport>,
+    ) -> Self {
         Self {
-            guard: Guard::install(&page, &limits.policy(), None),
+            standing,
             page,
             screen_height: viewport.unwrap_or_default().height as f32,
             own_limits: limits.clone(),
             limits,
             seen: Observation::default(),
+            behind_dialog: None,
             numbers: Numbers::default(),
             named_origins: Vec::new(),
             journal: Journal::new(name, viewport),
@@ -67,6 +89,7 @@ impl Window {
     }
 
     pub async fn carry_out(&mut self, operation: PageOperation, caller: &Caller) -> Outcome {
+        self.standing.permit(&operation)?;
         let limits = match &caller.ceiling {
             Some(ceiling) => self.own_limits.within(ceiling)?,
             None => self.own_limits.clone(),
@@ -83,7 +106,8 @@ impl Window {
             self.allow(ActionClass::Read)?;
         }
         match operation {
-            PageOperation::Input(input) => self.act(input).await,
+            PageOperation::Input(input) => self.act(input, caller).await,
+            PageOperation::Gesture(gesture) => self.gesture(&gesture).await,
             PageOperation::State { all, find, with_controls } => {
                 self.state(all, find.as_deref(), with_controls).await
             }
@@ -113,7 +137,11 @@ impl Window {
     }
 
     fn install_guard(&mut self) {
-        self.guard = Guard::install(&self.page, &self.limits.policy(), None);
+        if let Standing::Owner(guard) = &mut self.standing {
+            // What one policy has held back, a laxer one must not let out.
+            self.page.stop_held();
+            *guard = Guard::install(&self.page, &self.limits.policy(), None);
+        }
     }
 
     fn allow(&self, class: ActionClass) -> Result<(), SessionError> {
@@ -135,7 +163,9 @@ impl Window {
     /// What the page did on its own since the last look is no effect of the next input.
     async fn catch_up(&mut self) -> Result<(), SessionError> {
         let now = self.page.outline()?;
-        let is_same = now.document == self.seen.document
+        // The page knows only whether it has changed since anyone's last look.
+        let is_same = self.standing.guard().is_some()
+            && now.document == self.seen.document
             && now.url == self.seen.url
             && now.dialog == self.seen.dialog;
         if !is_same || self.page.wait_for_change(Duration::ZERO).await? {

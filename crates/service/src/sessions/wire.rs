@@ -10,7 +10,7 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWr
 use super::{Answer, Limits, Operation, SessionError};
 
 /// The number after the slash goes up with any change to the messages.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 pub const LONGEST_REQUEST: u64 = 16 << 20;
 
 pub type Outcome = Result<Answer, SessionError>;

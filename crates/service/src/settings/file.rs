@@ -36,6 +36,7 @@ pub(super) struct ProjectFile {
     model_limits: Limits,
     prices: BTreeMap<String, Price>,
     home: Option<PathBuf>,
+    pub approvals: crate::approvals::ApprovalsTable,
     environments: IndexMap<String, Environment>,
 }
 

@@ -12,6 +12,7 @@ use super::sessions::Remote;
 use crate::cli::Global;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::pause::Audience;
 use crate::watch::Reporting;
 
 #[derive(Debug, Args)]
@@ -80,10 +81,11 @@ impl Do {
         if global.sessions.session.is_some() {
             let remote = Remote::new(global, output)?;
             let pursue = |events, cancel| remote.pursue(&goal, events, cancel);
-            return Ok(self.reporting.watch_with(pursue, output).await?.exit_code());
+            let audience = Some(Audience::new(&remote.settings, output));
+            return Ok(self.reporting.watch_with(pursue, audience, output).await?.exit_code());
         }
-        let run = Run::of_goal(&Settings::load(self.target.flags(global))?, &goal)?;
-        Ok(self.reporting.watch(run, output).await?.exit_code())
+        let settings = Settings::load(self.target.flags(global))?;
+        self.reporting.attend(Run::of_goal(&settings, &goal)?, &settings, output).await
     }
 }
 

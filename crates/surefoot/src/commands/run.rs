@@ -64,6 +64,6 @@ impl Run {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         let settings = Settings::load(Layer { jobs: self.jobs, ..self.target.flags(global) })?;
         let run = run::Run::of_files(&settings, &self.paths, &self.tags)?.repeated(self.repeat)?;
-        Ok(self.reporting.watch(run, output).await?.exit_code())
+        self.reporting.attend(run, &settings, output).await
     }
 }

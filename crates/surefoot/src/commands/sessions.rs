@@ -15,7 +15,10 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use surefoot_domain::report::Status;
-use surefoot_service::sessions::{self, Answer, Client, Name, Operation, PageOperation};
+use surefoot_service::approvals::{Inbox, Sequel};
+use surefoot_service::sessions::{
+    self, Answer, Client, Name, Operation, PageOperation, SessionError,
+};
 use surefoot_service::{Home, Settings};
 
 use super::Ending;
@@ -23,6 +26,7 @@ use crate::cli::Global;
 use crate::failure::Failure;
 use crate::output::style::inert;
 use crate::output::{Output, snippet};
+use crate::pause::{Audience, is_at_terminal};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -106,7 +110,20 @@ impl Remote {
     }
 
     async fn ask(&self, operation: Operation) -> Result<Answer, Failure> {
-        Ok(self.client.request(self.request_id.clone(), operation, &|_| {}).await?)
+        let mut answer = self.client.request(self.request_id.clone(), operation, &|_| {}).await?;
+        while let Some(approval) = answer.waiting().filter(|_| is_at_terminal()).cloned() {
+            Audience::new(&self.settings, self.output).meet(vec![approval.clone()]).await;
+            answer = self.sequel(&approval.id).await?;
+        }
+        Ok(answer)
+    }
+
+    /// The answer that a paused operation ends with.
+    async fn sequel(&self, id: &str) -> Result<Answer, Failure> {
+        match Inbox::new(&self.settings.home).sequel(id).await? {
+            Sequel::Session(outcome) => Ok(outcome?),
+            _ => Err(SessionError::Unanswered.into()),
+        }
     }
 
     async fn ask_page(&self, operation: PageOperation) -> Result<Answer, Failure> {
@@ -122,25 +139,7 @@ impl Remote {
     }
 
     fn show(&self, answer: &Answer) -> ExitCode {
-        let shortfall = answer.shortfall();
-        if self.output.is_json() {
-            let mut document = json!(answer);
-            if let Some(fields) = document.as_object_mut() {
-                let status = shortfall.map_or("ok", Status::as_str);
-                fields.shift_insert(0, "status".to_owned(), status.into());
-            }
-            self.output.document(&document);
-        } else {
-            self.output.say(inert(&answer.to_string()).trim_end_matches('\n'));
-        }
-        // A caller that shows only stderr on failure still learns where to look.
-        if let Some(status) = shortfall {
-            self.output.note(&snippet::error(
-                &format!("{}; the details are on stdout", status.as_str()),
-                None,
-            ));
-        }
-        ExitCode::from(shortfall.map_or(0, Status::exit_code))
+        show(answer, self.output)
     }
 
     /// Says where a file was written.
@@ -152,6 +151,28 @@ impl Remote {
             .document(&json!({ "status": "ok", "kind": "saved", "path": path.to_string_lossy() }));
         ExitCode::SUCCESS
     }
+}
+
+pub fn show(answer: &Answer, output: Output) -> ExitCode {
+    let shortfall = answer.shortfall();
+    if output.is_json() {
+        let mut document = json!(answer);
+        if let Some(fields) = document.as_object_mut() {
+            let status = shortfall.map_or("ok", Status::as_str);
+            fields.shift_insert(0, "status".to_owned(), status.into());
+        }
+        output.document(&document);
+    } else {
+        output.say(inert(&answer.to_string()).trim_end_matches('\n'));
+    }
+    // A caller that shows only stderr on failure still learns where to look.
+    if let Some(status) = shortfall {
+        output.note(&snippet::error(
+            &format!("{}; the details are on stdout", status.as_str()),
+            None,
+        ));
+    }
+    ExitCode::from(shortfall.map_or(0, Status::exit_code))
 }
 
 fn client(settings: &Settings) -> Result<Client, Failure> {

@@ -30,9 +30,8 @@ impl Terminal {
         match event {
             Event::RunStarted { attempts, .. } => self.is_alone = *attempts == 1,
             Event::Attempt { attempt, progress } => self.progress(*attempt, progress),
-            Event::RunPaused(report) | Event::RunFinished(report) => {
-                self.print(&conclusion(report))
-            }
+            Event::RunPaused(_) => {}
+            Event::RunFinished(report) => self.print(&conclusion(report)),
         }
     }
 
@@ -49,7 +48,17 @@ impl Terminal {
             }
             Progress::Started { name, .. } => self.live.add(attempt, name),
             Progress::StepStarted { text, .. } => self.live.update(attempt, text),
-            Progress::Acted(_) | Progress::Paused(_) | Progress::Resumed(_) => {}
+            Progress::Acted(_) => {}
+            Progress::Paused(approval) => {
+                self.live.remove(attempt);
+                if !self.is_alone {
+                    let status = paint(DOUBTFUL, &format!("{} paused ", Mood::Doubtful.mark()));
+                    let (name, id) = (inert_line(&approval.subject), paint(FAINT, &approval.id));
+                    self.print(&format!("{status} {name} {id}"));
+                }
+            }
+            // No moving line: it would draw over the question about another attempt.
+            Progress::Resumed(_) => {}
             Progress::StepFinished { phase, step } => {
                 self.live.update(attempt, "");
                 if self.is_alone {
@@ -144,7 +153,14 @@ fn outcome_line(check: &CheckReport) -> String {
     )
 }
 
-fn conclusion(report: &RunReport) -> String {
+/// A run that was not watched as it went.
+pub fn recount(report: &RunReport) -> String {
+    let is_alone = report.scenarios.len() == 1;
+    let lines = report.scenarios.iter().map(|attempt| attempt_lines(attempt, is_alone));
+    lines.chain([conclusion(report)]).collect::<Vec<_>>().join("\n")
+}
+
+pub fn conclusion(report: &RunReport) -> String {
     // Repeats that fail alike, or attempts that all lack a browser, are explained once.
     let messages: IndexSet<_> =
         report.scenarios.iter().flat_map(explain).map(|message| message.render()).collect();

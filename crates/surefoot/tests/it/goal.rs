@@ -47,8 +47,8 @@ async fn a_sensitive_effect_needs_its_own_allowance() {
         r#"<button onclick="hit('delete'); this.replaceWith('Gone')">Delete account</button>"#;
     let server = Site::new().page("/", page).serve().await;
     let project = Project::on(server.url("/"));
-    let ran = project.run(&["do", "Delete the account", "--allow", "purchase"]).await.exited(3);
-    assert!(ran.stdout.contains("--allow delete"), "{}", ran.stdout);
+    let ran = project.run(&["do", "Delete the account", "--allow", "purchase"]).await.exited(4);
+    assert!(ran.stdout.contains("needs approval for `delete`"), "{}", ran.stdout);
     assert_eq!(server.writes(), [""; 0]);
     for class in ["delete", "all"] {
         project.run(&["do", "Delete the account", "--allow", class]).await.exited(0);

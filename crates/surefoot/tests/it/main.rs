@@ -1,6 +1,7 @@
 //! The `surefoot` command and the Rust API as their users see them, with a real browser.
 
 mod api;
+mod approvals;
 mod commands;
 mod goal;
 #[cfg(target_os = "linux")]

@@ -7,7 +7,7 @@ use surefoot_domain::observation::{Dialog, Tab};
 use surefoot_domain::report::{CheckReport, ScenarioReport};
 use surefoot_domain::text::shorten;
 
-use super::{Acted, Answer, SessionEntry, State, has_failed};
+use super::{Acted, Answer, Card, SessionEntry, State, has_failed};
 use crate::sessions::listing::quoted;
 
 const LONGEST_LINE: usize = 200;
@@ -30,6 +30,7 @@ impl Display for Answer {
             }),
             Self::Sessions { sessions } => each(f, sessions, "no session is open", session_line),
             Self::Acted(acted) => acted.fmt(f),
+            Self::Paused { approval, .. } => Card(approval).fmt(f),
             Self::State(state) => state.fmt(f),
             Self::Screenshot { .. } => f.write_str("a PNG image"),
             Self::Tabs { tabs } => each(f, tabs, "no tab is open", tab_line),
@@ -50,7 +51,10 @@ impl Display for Answer {
                 None => write!(f, "{value}"),
             },
             Self::Checked(report) => write_check(f, report),
-            Self::Ran(report) => write_report(f, report),
+            Self::Ran(report) => {
+                write_report(f, report)?;
+                self.waiting().map_or(Ok(()), |approval| Card(approval).fmt(f))
+            }
         }
     }
 }
@@ -63,10 +67,13 @@ fn each<T>(f: &mut Formatter<'_>, items: &[T], none: &str, line: impl Fn(&T) -> 
 }
 
 fn session_line(session: &SessionEntry) -> String {
-    let SessionEntry { name, browser, url, ended } = session;
+    let SessionEntry { name, browser, url, approval_id, ended } = session;
+    let paused = approval_id.as_ref().map(|id| format!(" paused={id}")).unwrap_or_default();
     match ended {
         Some(ending) => format!("{name} browser={browser} ended: {ending}"),
-        None => format!("{name} browser={browser} url={}", url.as_deref().unwrap_or_default()),
+        None => {
+            format!("{name} browser={browser} url={}{paused}", url.as_deref().unwrap_or_default())
+        }
     }
 }
 
@@ -204,6 +211,7 @@ fn write_report(f: &mut Formatter<'_>, report: &ScenarioReport) -> Result {
             writeln!(f, "  nearest: {} ({})", miss.control, miss.why_not)?;
         }
     }
-    report.outcomes.iter().try_for_each(|outcome| write_check(f, outcome))?;
+    let mut checked = report.outcomes.iter().filter(|outcome| outcome.was_checked());
+    checked.try_for_each(|outcome| write_check(f, outcome))?;
     report.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use surefoot_browser::Page;
-use tokio_util::sync::CancellationToken;
 
-use super::browsers::{Browsers, Seat};
+use super::browsers::Browsers;
 use super::roll::Roll;
+use super::session::Session;
+use crate::Home;
 use crate::sessions::folder::Folder;
 use crate::sessions::window::{Caller, Window};
 use crate::sessions::wire::Outcome;
@@ -18,7 +18,6 @@ use crate::sessions::{
     SessionError,
 };
 
-const IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 const MOST_SESSIONS: usize = 64;
 /// A browser is stored once a session has been left alone for this long after an action.
 const STORE_AFTER: Duration = Duration::from_secs(1);
@@ -28,26 +27,13 @@ pub struct Host {
     browsers: tokio::sync::Mutex<Browsers>,
     sessions: Mutex<BTreeMap<Name, Arc<Session>>>,
     roll: Mutex<Roll>,
-}
-
-struct Session {
-    seat: Seat,
-    idle_timeout: Duration,
-    /// Its operations take turns, in the order of their arrival.
-    window: tokio::sync::Mutex<Window>,
-    recent: Mutex<Recent>,
-    closed: CancellationToken,
-}
-
-struct Recent {
-    used: Instant,
-    url: String,
-    is_stored: bool,
+    home: Home,
 }
 
 impl Host {
-    pub fn new(folder: &Folder) -> Self {
+    pub fn new(home: &Home, folder: &Folder) -> Self {
         Self {
+            home: home.clone(),
             browsers: Browsers::new(folder.browsers()).into(),
             sessions: Mutex::default(),
             roll: Roll::load(folder.roll()).into(),
@@ -109,6 +95,7 @@ impl Host {
             name,
             browser: session.seat.browser.clone(),
             url: Some(session.recent.lock().url.clone()),
+            approval_id: session.approval_id(),
             ended: None,
         });
         let roll = self.roll.lock();
@@ -116,6 +103,7 @@ impl Host {
             name: name.clone(),
             browser: browser.clone(),
             url: None,
+            approval_id: None,
             ended: Some(ending),
         });
         live.chain(ended).collect()
@@ -169,14 +157,7 @@ impl Host {
         let limits = open.limits.clone().or_else(|| caller.ceiling.clone()).unwrap_or_default();
         let others: Vec<_> = live.iter().map(|(_, session)| &session.seat).collect();
         let seat = browsers.seat(open, limits, &others).await?;
-        let session = Arc::new(Session {
-            window: Window::new(name, seat.page.clone(), seat.limits.clone(), open.viewport).into(),
-            seat,
-            idle_timeout: open.idle_timeout.unwrap_or(IDLE_TIMEOUT),
-            recent: Recent { used: Instant::now(), url: "about:blank".into(), is_stored: true }
-                .into(),
-            closed: CancellationToken::new(),
-        });
+        let session = Arc::new(Session::new(name, seat, open, &self.home));
         self.sessions.lock().insert(name.clone(), session.clone());
         Ok((Some(session), self.roll.lock().enter(name, &open.browser)))
     }
@@ -184,7 +165,7 @@ impl Host {
     async fn find(&self, name: &Name) -> Result<Arc<Session>, SessionError> {
         let session = self.sessions.lock().get(name).cloned();
         match session {
-            Some(session) if session.page().is_open() => return Ok(session),
+            Some(session) if session.seat.page.is_open() => return Ok(session),
             Some(session) => self.end(name, &session, Some(Ending::BrowserQuit)).await?,
             None => {}
         }
@@ -192,26 +173,11 @@ impl Host {
     }
 
     async fn on_page(&self, name: &Name, operation: PageOperation, caller: &Caller) -> Outcome {
-        let session = self.find(name).await?;
-        let work = async {
-            // An operation whose caller gave up while it was queued is not begun.
-            let window = caller.cancel.run_until_cancelled(session.window.lock()).await;
-            let mut window = window.ok_or(SessionError::Interrupted)?;
-            let acts = operation.acts();
-            let outcome = window.carry_out(operation, caller).await;
-            let recent = &mut *session.recent.lock();
-            (recent.used, recent.url) = (Instant::now(), window.url().to_owned());
-            recent.is_stored &= !acts;
-            outcome
-        };
-        let outcome = session.closed.run_until_cancelled(work).await;
-        if matches!(outcome, Some(Err(SessionError::Browser { .. }))) {
+        let outcome = self.find(name).await?.carry_out(operation, caller).await;
+        if matches!(outcome, Err(SessionError::Browser { .. })) {
             self.find(name).await?;
         }
-        outcome.unwrap_or_else(|| {
-            let reason = format!("the session `{name}` was closed while this command ran");
-            Err(SessionError::Browser { reason })
-        })
+        outcome
     }
 
     async fn end(
@@ -234,13 +200,13 @@ impl Host {
     /// Ends the sessions that are idle or have lost their browser, and stores what has changed.
     pub fn sweep(self: &Arc<Self>) {
         for (name, session) in self.live() {
-            if session.window.try_lock().is_err() || session.closed.is_cancelled() {
+            if session.is_busy() || session.closed.is_cancelled() {
                 continue;
             }
             let recent = &mut *session.recent.lock();
             let idle = recent.used.elapsed();
             let ending = (idle >= session.idle_timeout).then_some(Ending::Expired);
-            let ending = ending.or((!session.page().is_open()).then_some(Ending::BrowserQuit));
+            let ending = ending.or((!session.seat.page.is_open()).then_some(Ending::BrowserQuit));
             if ending.is_none() && (recent.is_stored || idle < STORE_AFTER) {
                 continue;
             }
@@ -259,12 +225,6 @@ impl Host {
         for (name, session) in self.live() {
             log(self.end(&name, &session, Some(Ending::Stopped)).await);
         }
-    }
-}
-
-impl Session {
-    fn page(&self) -> &Page {
-        &self.seat.page
     }
 }
 

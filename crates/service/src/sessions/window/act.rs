@@ -5,13 +5,13 @@ use surefoot_agent::{Denied, describe};
 use surefoot_browser::ActError;
 use surefoot_domain::action::{Action, Refusal, Typed};
 use surefoot_domain::effect::Effect;
-use surefoot_domain::observation::{ControlId, DialogKind, FieldValue, TabId};
+use surefoot_domain::observation::{ControlId, DialogKind, FieldValue, Observation, TabId};
 use surefoot_domain::policy::{ActionClass, Origin};
 use surefoot_domain::values::Secret;
 use url::Url;
 
-use super::Window;
 use super::target::option_index;
+use super::{Caller, Window};
 use crate::sessions::listing::{self, Choice, EFFECT_BUDGET, control_line};
 use crate::sessions::wire::Outcome;
 use crate::sessions::{Acted, Answer, Input, Listing, SessionError, State, Target, Text};
@@ -40,7 +40,7 @@ impl Window {
         })
     }
 
-    pub(super) async fn act(&mut self, input: Input) -> Outcome {
+    pub(super) async fn act(&mut self, input: Input, caller: &Caller) -> Outcome {
         match input {
             // Leaving must work even when the page is stuck.
             Input::Navigate { .. } | Input::Reload | Input::CloseTab { .. } => {
@@ -52,10 +52,15 @@ impl Window {
         }
         let action = self.resolve(input).await?;
         let description = self.describe(&action);
+        let had_focus = self.seen.controls.iter().find(|it| it.focused).map(|it| it.id);
         self.permit(&action, &description)?;
-        let acted = match self.guard.act(&self.page, &self.seen, &action).await {
+        if let Some(behind) = self.behind_dialog.take().filter(|_| self.seen.dialog.is_some()) {
+            self.seen = Observation { dialog: self.seen.dialog.take(), ..behind };
+        }
+        let acted = match self.send(&action, caller).await {
             Ok(acted) => acted,
             Err(Denied::Fault(mut fault)) => {
+                self.observe().await.ok();
                 fault.message = self.page.redact(&fault.message);
                 return Err(fault.into());
             }
@@ -67,7 +72,8 @@ impl Window {
                 return Err(SessionError::Browser { reason: error.to_string() });
             }
         };
-        let objection = self.guard.review(&acted.effect).err().map(|fault| fault.message);
+        let objection = self.standing.guard().and_then(|guard| guard.review(&acted.effect).err());
+        let objection = objection.map(|fault| fault.message);
         if objection.is_none() {
             self.journal.record(&self.seen, &action, &acted.effect);
         }
@@ -75,11 +81,32 @@ impl Window {
             let origin = Origin::of(url).filter(|origin| !self.named_origins.contains(origin));
             self.named_origins.extend(origin);
         }
-        self.seen = acted.observation;
+        let before = std::mem::replace(&mut self.seen, acted.observation);
+        self.behind_dialog = self.seen.dialog.is_some().then_some(before);
         self.limits.admit(&self.seen.url)?;
         let busy = self.page.is_busy().await.unwrap_or_default();
-        let report = self.report(description, action.target(), acted.effect);
+        let mut effect = acted.effect;
+        if let Action::Press { .. } = action {
+            let focused = self.seen.controls.iter().find(|control| control.focused);
+            let moved = focused.map(|control| control.id).filter(|id| Some(*id) != had_focus);
+            effect.revealed.extend(moved.filter(|id| !effect.revealed.contains(id)));
+        }
+        let report = self.report(description, action.target(), effect);
         Ok(Answer::Acted(Box::new(Acted { objection, busy, ..report })))
+    }
+
+    async fn send(
+        &self,
+        action: &Action,
+        caller: &Caller,
+    ) -> Result<surefoot_browser::Acted, Denied> {
+        let Some(guard) = self.standing.guard() else {
+            return Ok(self.page.act(&self.seen, action).await?);
+        };
+        if let Some(attendant) = &caller.attendant {
+            guard.set_approver(attendant.clone());
+        }
+        guard.act(&self.page, &self.seen, action).await
     }
 
     fn permit(&self, action: &Action, description: &str) -> Result<(), SessionError> {
@@ -113,11 +140,8 @@ impl Window {
             }
             Input::Type { target, text } => {
                 let target = self.locate("type into", &target).await?;
-                if let Text::Plain(text) = &text
-                    && self.is_password(target)
-                    && text.len() >= SHORTEST_HIDDEN_PASSWORD
-                {
-                    self.page.hide_secret(text);
+                if let Text::Plain(text) = &text {
+                    self.hide_if_password(target, text);
                 }
                 Action::Fill { target, text: self.typed(text) }
             }
@@ -202,6 +226,12 @@ impl Window {
         let origins =
             if secret.origins.is_empty() { self.named_origins.clone() } else { secret.origins };
         Typed::Secret(Secret { name: secret.name, content: secret.content, totp: false, origins })
+    }
+
+    pub(super) fn hide_if_password(&self, field: ControlId, text: &str) {
+        if self.is_password(field) && text.len() >= SHORTEST_HIDDEN_PASSWORD {
+            self.page.hide_secret(text);
+        }
     }
 
     fn is_password(&self, target: ControlId) -> bool {
@@ -298,7 +328,7 @@ mod tests {
         ] {
             assert_eq!(Window::address(text, Some("http://a.test/a")).unwrap(), url);
         }
-        for text in ["file:///notes.txt", "javascript:1", "", "/b"] {
+        for text in ["file:///notes.txt", "javascript:alert(1)", "", "/b"] {
             assert!(Window::address(text, None).is_err(), "{text}");
         }
     }

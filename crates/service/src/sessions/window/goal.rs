@@ -1,6 +1,7 @@
 //! A goal or a check on the session's page, by the same loop and checks as a Scenario's.
 
 use secrecy::ExposeSecret;
+use surefoot_agent::Attempt;
 use surefoot_checks::Checker;
 use surefoot_domain::check::{After, Check, CheckKind};
 use surefoot_domain::policy::{ActionClass, Origin};
@@ -10,8 +11,9 @@ use url::Url;
 
 use super::{Caller, Window};
 use crate::ServiceError;
+use crate::approvals::attend;
 use crate::job::Job;
-use crate::run::attempt;
+use crate::run::attempt_of;
 use crate::sessions::wire::Outcome;
 use crate::sessions::{Answer, Goal, SessionError};
 
@@ -50,7 +52,7 @@ impl Window {
         let start = (!stays).then_some(outset.start);
         let progress = |event| drop(caller.progress.send(event));
         let cancel = caller.cancel.clone();
-        let report = attempt(
+        let attempt = attempt_of(
             &job.scenario,
             outset.values,
             start,
@@ -58,8 +60,8 @@ impl Window {
             &Default::default(),
             &progress,
             cancel,
-        )
-        .await;
+        );
+        let report = attend(caller.attendant.clone(), attempt, Attempt::run).await;
         self.install_guard();
         self.journal.pursued(&job.scenario, &report);
         self.observe().await.ok();
@@ -98,7 +100,7 @@ impl Window {
         };
         let report =
             Checker::new(&scenario, here).verify(&self.page, &check, &Values::default(), 0).await?;
-        if report.passed {
+        if report.passed && self.standing.guard().is_some() {
             self.journal.checked(check);
         }
         self.observe().await?;

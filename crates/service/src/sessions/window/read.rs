@@ -58,7 +58,7 @@ impl Window {
             Get::Text(target) => self.markup(target, Markup::Text).await,
             Get::Markdown(target) => {
                 let html = self.markup(target, Markup::Visible).await?;
-                let markdown = tokio::task::spawn_blocking(move || htmd::convert(html)).await;
+                let markdown = tokio::task::spawn_blocking(move || markdown(&html)).await;
                 let markdown = markdown.map_err(std::io::Error::from).flatten();
                 markdown.map_err(|error| SessionError::Browser { reason: error.to_string() })
             }
@@ -149,6 +149,12 @@ impl Window {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// A price stays as the page shows it: `htmd` would escape its dollar sign, for fear of formulas.
+fn markdown(html: &str) -> std::io::Result<String> {
+    const NONCHARACTER: &str = "\u{FDD0}";
+    Ok(htmd::convert(&html.replace('$', NONCHARACTER))?.replace(NONCHARACTER, "$"))
 }
 
 /// A body may hold a password or a token that the session was never told about.

@@ -15,7 +15,7 @@ pub struct LimitFlags {
     /// Allow only these, of navigate, read, click, type, upload and download [default: all]
     #[arg(long, value_name = "ACTION", value_delimiter = ',', value_parser = action_class)]
     allowed_actions: Vec<ActionClass>,
-    /// Refuse inputs with these side effects
+    /// Have a person approve each input with these side effects
     #[arg(long, value_name = "CLASS", value_delimiter = ',')]
     approval_required: Vec<Allowance>,
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use surefoot_domain::policy::Origin;
+use surefoot_domain::policy::{EffectClass, Origin};
 use surefoot_server::mcp::{Setup, serve};
 use surefoot_service::Settings;
 use surefoot_service::sessions::NamedSecret;
@@ -26,7 +26,7 @@ pub struct Mcp {
     headed: bool,
     #[command(flatten)]
     limits: LimitFlags,
-    /// Let `do` have these side effects
+    /// Side effects that need no approval [default: purchase, send_message, delete and permission_change do]
     #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = "Policy")]
     allow: Vec<Allowance>,
     /// A secret that tools may type by name: the environment variable NAME, or ENV_VAR
@@ -48,7 +48,13 @@ impl Mcp {
             ..global.flags()
         };
         let settings = Settings::load(flags)?;
-        let limits = self.limits.limits();
+        let approved: Vec<_> = self.allow.iter().flat_map(|it| it.classes()).copied().collect();
+        let mut limits = self.limits.limits();
+        let is_gated = |class: &EffectClass| {
+            limits.approval_required.contains(class)
+                || EffectClass::SENSITIVE.contains(class) && !approved.contains(class)
+        };
+        limits.approval_required = EffectClass::ALL.into_iter().filter(is_gated).collect();
         let origins =
             if self.secret_origin.is_empty() { &limits.origins } else { &self.secret_origin };
         // An agent chooses the addresses, so a page that talks it into one must not get the secret.
@@ -69,12 +75,7 @@ impl Mcp {
             secrets: secrets.collect::<Result<_, _>>()?,
             client: super::client(&settings)?,
             session: global.sessions.session.clone(),
-            approved: self
-                .allow
-                .iter()
-                .flat_map(|allowance| allowance.classes())
-                .copied()
-                .collect(),
+            approved,
             scenarios: folder(".".into())?,
             uploads: self.uploads.map(folder).transpose()?,
             settings,

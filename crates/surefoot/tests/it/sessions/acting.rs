@@ -78,13 +78,14 @@ async fn a_stale_renamed_or_covered_number_is_refused_with_the_reason() {
 
 #[tokio::test]
 async fn tabs_dialogs_and_history_are_followed() {
-    let page = r#"<a href="/receipt" target="_blank">Receipt</a><a href="/receipt">Onward</a>
-        <button onclick="hit(prompt('New name?') ?? 'nothing')">Rename</button>"#;
+    let page = r#"<title>Files</title><a href="/receipt" target="_blank">Receipt</a><a href="/receipt">Onward</a>
+        <button onclick="hit(named.textContent = prompt('New name?') ?? 'nothing')">Rename</button><p id="named"></p>"#;
     let server = Site::new().page("/", page).page("/receipt", "<h1>Paid</h1>").serve().await;
     let project = Project::new();
     let shell = Shell::open(&project, &server.url("/"), &[]).await;
     assert_has(&shell.click("Receipt").await, "Paid");
     let tabs = shell.run(&["tab", "list", "--format", "json"]).await.json()["tabs"].clone();
+    assert_eq!(tabs[0]["title"], "Files");
     shell.ok(&["tab", "switch", &tabs[0]["id"].to_string()]).await;
     shell.ok(&["tab", "close", &tabs[1]["id"].to_string()]).await;
     assert_has(&shell.fails(2, &["tab", "close"]).await, "only tab");
@@ -93,7 +94,7 @@ async fn tabs_dialogs_and_history_are_followed() {
     assert_has(&shell.ok(&["click", &rename]).await, "New name?");
     assert_has(&shell.fails(3, &["click", &rename]).await, "a dialog is waiting");
     assert_has(&shell.ok(&["dialog", "status"]).await, "New name?");
-    shell.ok(&["dialog", "accept", "harbour"]).await;
+    assert_has(&shell.ok(&["dialog", "accept", "harbour"]).await, "appeared: \"harbour\"");
     shell.ok(&["click", &rename]).await;
     shell.ok(&["dialog", "dismiss"]).await;
     assert_eq!(server.hits(), ["harbour", "nothing"]);
@@ -123,7 +124,7 @@ async fn a_long_page_keeps_to_its_budget_and_can_be_searched() {
 
 #[tokio::test]
 async fn hover_drag_waits_and_readings() {
-    let page = r#"<h1>Board</h1><p hidden>Unseen</p><a href="/help">Help</a>
+    let page = r#"<h1>Board $5</h1><p hidden>Unseen</p><a href="/help">Help</a>
         <button onmouseenter="hit('over'); setTimeout(() => late.hidden = false, 300)">Info</button>
         <p id="late" hidden>Tip</p>
         <div id="card" draggable="true">Card</div>
@@ -132,7 +133,8 @@ async fn hover_drag_waits_and_readings() {
     let project = Project::new();
     let shell = Shell::open(&project, &server.url("/"), &[]).await;
     let markdown = shell.ok(&["get", "markdown"]).await;
-    assert_has(&markdown, "# Board");
+    assert_has(&markdown, "# Board $5");
+    assert_has(&shell.ok(&["keys", "Tab"]).await, "link \"Help\" focused");
     assert_has(&markdown, &format!("[Help]({})", server.url("/help")));
     assert!(!markdown.contains("Unseen"));
     assert_has(&shell.ok(&["get", "html"]).await, "Unseen");
