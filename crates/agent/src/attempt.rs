@@ -87,6 +87,9 @@ impl Attempt<'_> {
                         Some(Err(error)) => Verdict::new(Status::Error, error.to_string()),
                         None => Verdict::new(Status::Error, "interrupted"),
                     };
+                if verdict.status != Status::Error {
+                    course.report.warnings.extend(missing_fonts(page).await);
+                }
                 course.tear_down(&cancel).await;
                 (report.status, report.reason) = (verdict.status, verdict.reason);
             }
@@ -135,6 +138,15 @@ async fn open(
         ))),
         Err(other) => Err(error(other.to_string())),
     }
+}
+
+/// Text with no font is read and typed as usual, but is boxes to a person or a model that looks.
+async fn missing_fonts(page: &Page) -> Option<String> {
+    let scripts = page.scripts_without_font().await.ok().filter(|it| !it.is_empty())?.join(", ");
+    Some(format!(
+        "this machine has no font for some of the page's text ({scripts}), so screenshots show \
+         boxes; install one, such as the Noto fonts"
+    ))
 }
 
 /// An attempt once its start page is open.

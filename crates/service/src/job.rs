@@ -1,7 +1,9 @@
 //! A Scenario with its start, inputs and secrets resolved, so that a mistake stops a run before it begins.
 
+use std::sync::Arc;
+
 use secrecy::ExposeSecret;
-use surefoot_browser::PageOptions;
+use surefoot_browser::{Browser, Page, PageOptions};
 use surefoot_domain::policy::Origin;
 use surefoot_domain::redact::Redactor;
 use surefoot_domain::scenario::{Diagnostic, Scenario, SecretDeclaration, SecretSource};
@@ -10,11 +12,14 @@ use url::Url;
 
 use crate::error::mistake;
 use crate::files::read_text;
+use crate::login::{Login, NotSignedIn};
 use crate::settings::{Variables, WEB_ADDRESS_FIX, web_address};
 
 #[derive(Debug, Clone)]
 pub struct Job {
     pub scenario: Scenario,
+    /// Set by [`Logins::attach`](crate::login::Logins::attach).
+    pub(crate) login: Option<Arc<Login>>,
     base_url: Option<Url>,
     /// Secrets and files, which are the same for every attempt.
     fixed: Values,
@@ -34,14 +39,9 @@ impl Job {
         base_url: Option<&Url>,
         variables: Variables<'_>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut job = Self { scenario, base_url: base_url.cloned(), fixed: Values::default() };
+        let mut job =
+            Self { scenario, login: None, base_url: base_url.cloned(), fixed: Values::default() };
         let mut mistakes = job.add_files();
-        if let Some(login) = &job.scenario.login {
-            let cause = format!(
-                "the login {login:?} can't be used: this version of Surefoot has no named logins"
-            );
-            mistakes.push(mistake(&job.scenario.location, cause, "sign in under `setup`"));
-        }
         let home = job.outset().map_err(|mistake| mistakes.push(mistake)).ok();
         let home = home.and_then(|outset| Origin::of(outset.start.as_str()));
         for (name, declared) in &job.scenario.secrets {
@@ -65,6 +65,17 @@ impl Job {
         }
         let start = values.expand_url(&self.scenario.start).map_err(unusable)?;
         Ok(Outset { start: self.locate(&start)?, values })
+    }
+
+    /// A fresh context for one attempt, signed in if the Scenario names a login.
+    pub async fn open_page(&self, browser: &Browser) -> Result<Page, NotSignedIn> {
+        match (&self.login, &self.scenario.login) {
+            (Some(login), _) => login.open(browser, self.page_options()).await,
+            (None, Some(name)) => {
+                Err(NotSignedIn::error(format!("the login {name:?} can't be used here")))
+            }
+            (None, None) => Ok(browser.new_page(self.page_options()).await?),
+        }
     }
 
     pub fn page_options(&self) -> PageOptions {

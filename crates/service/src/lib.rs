@@ -11,6 +11,7 @@ mod home;
 pub mod init;
 pub mod job;
 pub mod lint;
+pub mod login;
 pub mod run;
 pub mod sessions;
 pub mod settings;

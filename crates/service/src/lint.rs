@@ -9,7 +9,8 @@ use url::Url;
 
 use crate::error::mistake;
 use crate::job::Job;
-use crate::{ServiceError, files};
+use crate::login::Logins;
+use crate::{ServiceError, Settings, files};
 
 const STAND_IN: &str = "value";
 
@@ -22,16 +23,20 @@ pub struct Linted {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn lint(paths: &[PathBuf]) -> Result<Vec<Linted>, ServiceError> {
+pub fn lint(settings: &Settings, paths: &[PathBuf]) -> Result<Vec<Linted>, ServiceError> {
+    let logins = Logins::new(settings);
     let lint_file = |path: PathBuf| {
         let mut linted =
             Linted { file: path.display().to_string(), errors: Vec::new(), warnings: Vec::new() };
         match files::load(&path) {
             Ok(parsed) => {
                 linted.warnings = parsed.warnings;
+                let Scenario { login, location, .. } = &parsed.scenario;
+                let login = login.as_ref().map(|name| logins.load(name, location));
+                linted.errors = login.and_then(Result::err).unwrap_or_default();
                 match unreadable_steps(parsed.scenario) {
                     Ok(warnings) => linted.warnings.extend(warnings),
-                    Err(errors) => linted.errors = errors,
+                    Err(errors) => linted.errors.extend(errors),
                 }
             }
             Err(invalid) => linted.errors = invalid.diagnostics,

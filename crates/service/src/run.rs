@@ -21,6 +21,7 @@ use url::Url;
 use crate::approvals::Desk;
 use crate::goal::Goal;
 use crate::job::Job;
+use crate::login::Logins;
 use crate::settings::process_variable;
 use crate::{ServiceError, Settings, files};
 
@@ -46,7 +47,12 @@ impl Run {
         tags: &[String],
     ) -> Result<Self, ServiceError> {
         let (mut scenarios, mut diagnostics) = (Vec::new(), Vec::new());
-        for path in files::find(paths)? {
+        let mut found = files::find(paths)?;
+        let logins = Logins::new(settings);
+        if found.iter().any(|path| !logins.has_file(path)) {
+            found.retain(|path| paths.contains(path) || !logins.has_file(path));
+        }
+        for path in found {
             match files::load(&path) {
                 Ok(parsed) => scenarios.push(parsed.scenario),
                 Err(invalid) => diagnostics.extend(invalid.diagnostics),
@@ -69,8 +75,10 @@ impl Run {
         scenarios: Vec<Scenario>,
     ) -> Result<Self, ServiceError> {
         let (mut jobs, mut diagnostics) = (Vec::new(), Vec::new());
+        let mut logins = Logins::new(settings);
         for scenario in scenarios {
-            match Job::prepare(scenario, settings.base_url.as_ref(), &process_variable) {
+            let job = Job::prepare(scenario, settings.base_url.as_ref(), &process_variable);
+            match job.and_then(|job| logins.attach(job)) {
                 Ok(job) => jobs.push(job),
                 Err(mistakes) => diagnostics.extend(mistakes),
             }

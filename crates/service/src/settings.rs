@@ -8,6 +8,7 @@ mod tests;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use surefoot_browser::LaunchOptions;
 use surefoot_deciders::Deciders;
 pub use surefoot_deciders::{Profile, RunnerKind};
@@ -59,6 +60,8 @@ pub struct Settings {
     /// How many attempts run at once.
     pub jobs: NonZeroUsize,
     pub approvals: crate::approvals::ApprovalSettings,
+    /// The Scenario file of each named login.
+    pub logins: IndexMap<String, PathBuf>,
 }
 
 impl Settings {
@@ -101,6 +104,7 @@ impl Settings {
             jobs,
             deciders,
             approvals: file.approvals.resolve(variables)?,
+            logins: file.logins(project),
             file: path,
         })
     }

@@ -5,6 +5,7 @@ use surefoot_domain::report::RunReport;
 use surefoot_domain::scenario::Scenario;
 use surefoot_service::approvals::Desk;
 use surefoot_service::job::Job;
+use surefoot_service::login::Logins;
 use surefoot_service::run::Run;
 use surefoot_service::sessions::{Goal, PageOperation, SessionError};
 use surefoot_service::settings::process_variable;
@@ -38,9 +39,11 @@ pub async fn run(
     cancel: CancellationToken,
 ) -> Result<RunReport, SessionError> {
     let mut jobs = Vec::new();
+    let mut logins = Logins::new(&setup.settings).within(&setup.limits);
     for path in files::find(&[inside(&setup.scenarios, &given.path)?])? {
         let parsed = files::load(&inside(&setup.scenarios, &path)?).map_err(ServiceError::from)?;
-        jobs.push(prepare(parsed.scenario, given.base_url.as_deref(), setup)?);
+        let job = prepare(parsed.scenario, given.base_url.as_deref(), setup)?;
+        jobs.push(logins.attach(job).map_err(SessionError::of_mistakes)?);
     }
     let run = Run::of_jobs(&setup.settings, jobs)?.attended(Desk::new(&setup.settings));
     // A task of its own, since a run that has paused outlives this call.

@@ -1,6 +1,6 @@
 //! The one browser of a run: started when first needed, and again if it has died.
 
-use surefoot_browser::{Browser, BrowserError, LaunchOptions, Page, PageOptions};
+use surefoot_browser::{Browser, BrowserError, LaunchOptions};
 use tokio::sync::Mutex;
 
 pub(super) struct Browsers {
@@ -14,17 +14,13 @@ impl Browsers {
         Self { options, current: Mutex::default() }
     }
 
-    pub async fn new_page(&self, options: PageOptions) -> Result<Page, BrowserError> {
-        self.living().await?.new_page(options).await
-    }
-
     pub async fn close(&self) {
         if let Some(Ok(browser)) = self.current.lock().await.take() {
             browser.close().await;
         }
     }
 
-    async fn living(&self) -> Result<Browser, BrowserError> {
+    pub async fn living(&self) -> Result<Browser, BrowserError> {
         let mut current = self.current.lock().await;
         match &*current {
             Some(Ok(dead)) if !dead.is_alive() => dead.close().await,

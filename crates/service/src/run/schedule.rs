@@ -110,8 +110,11 @@ async fn in_fresh_context(
     job: Arc<Job>,
 ) -> Result<ScenarioReport, String> {
     let outset = job.outset().map_err(|mistake| mistake.cause)?;
-    let opening = shared.cancel.run_until_cancelled(shared.browsers.new_page(job.page_options()));
-    let page = opening.await.ok_or(INTERRUPTED)?.map_err(|error| error.to_string())?;
+    let opening = async { job.open_page(&shared.browsers.living().await?).await };
+    let page = match shared.cancel.run_until_cancelled(opening).await.ok_or(INTERRUPTED)? {
+        Ok(page) => page,
+        Err(refusal) => return Ok(refusal.report(&job.scenario)),
+    };
     let progress = |progress| shared.tell(index, progress);
     let attendant = shared.desk.as_ref().map(|desk| {
         let shared = shared.clone();

@@ -14,6 +14,7 @@ use super::{FILE_NAME, Layer, WEB_ADDRESS_FIX, web_address};
 use crate::ServiceError;
 use crate::error::mistake;
 use crate::files::read_text;
+use crate::sessions::Name;
 
 const VERSION: u32 = 1;
 
@@ -38,12 +39,19 @@ pub(super) struct ProjectFile {
     home: Option<PathBuf>,
     pub approvals: crate::approvals::ApprovalsTable,
     environments: IndexMap<String, Environment>,
+    logins: IndexMap<Name, NamedLogin>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Environment {
     base_url: Spanned<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NamedLogin {
+    scenario: PathBuf,
 }
 
 impl ProjectFile {
@@ -109,6 +117,11 @@ impl ProjectFile {
             prices: self.prices.clone(),
             ..Config::default()
         }
+    }
+
+    pub fn logins(&self, project: &Path) -> IndexMap<String, PathBuf> {
+        let logins = self.logins.iter();
+        logins.map(|(name, login)| (name.to_string(), project.join(&login.scenario))).collect()
     }
 
     pub fn base_url_of(&self, name: &str) -> Result<&str, ServiceError> {

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
+use surefoot_service::Settings;
 use surefoot_service::lint::lint;
+use surefoot_service::settings::Layer;
 
 use super::Ending;
 use crate::failure::Failure;
@@ -24,7 +26,7 @@ pub struct Lint {
 
 impl Lint {
     pub fn execute(self, output: Output) -> Ending {
-        let files = lint(&self.paths)?;
+        let files = lint(&Settings::load(Layer::default())?, &self.paths)?;
         let errors: Vec<_> =
             files.iter().flat_map(|file| &file.errors).map(snippet::invalid).collect();
         let warnings: Vec<_> =

@@ -6,6 +6,7 @@ mod commands;
 mod goal;
 #[cfg(target_os = "linux")]
 mod lifecycle;
+mod logins;
 mod mcp;
 mod mistakes;
 mod processes;
