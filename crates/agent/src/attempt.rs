@@ -19,6 +19,7 @@ use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+use crate::film::Film;
 use crate::guard::{Approver, Guard};
 use crate::language::dates::is_month_first;
 use crate::plan::Planner;
@@ -46,6 +47,11 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     /// Leaves its guard on the page.
     pub async fn run(self) -> ScenarioReport {
+        self.run_filmed(Film::default()).await
+    }
+
+    /// As [`Self::run`], with pictures of its actions and outcomes.
+    pub async fn run_filmed(self, film: Film) -> ScenarioReport {
         let started = Instant::now();
         let Self { scenario, values, start, page, planner, models, progress, cancel, approver } =
             self;
@@ -81,6 +87,7 @@ impl Attempt<'_> {
                     progress,
                     first_request,
                 };
+                course.runner.film = film;
                 let verdict =
                     match cancel.run_until_cancelled(course.reach_verdict(observation)).await {
                         Some(Ok(verdict)) => verdict,
@@ -89,8 +96,10 @@ impl Attempt<'_> {
                     };
                 if verdict.status != Status::Error {
                     course.report.warnings.extend(missing_fonts(page).await);
+                    course.report.screenshot = course.runner.last_picture(course.report).await;
                 }
                 course.tear_down(&cancel).await;
+                report.retries += course.runner.refusals();
                 (report.status, report.reason) = (verdict.status, verdict.reason);
             }
             Some(Err(verdict)) => (report.status, report.reason) = (verdict.status, verdict.reason),
@@ -191,7 +200,7 @@ impl Course<'_, '_> {
                 page.commit_field().await?;
             }
             for outcome in &self.scenario.outcomes {
-                let checked = match self
+                let mut checked = match self
                     .runner
                     .verifier()
                     .verify(outcome, &self.runner.values, self.first_request)
@@ -205,6 +214,7 @@ impl Course<'_, '_> {
                         surefoot_checks::not_checked(outcome)
                     }
                 };
+                checked.picture = self.runner.picture_outcome(outcome).await;
                 (self.progress)(Progress::OutcomeChecked(checked.clone()));
                 self.report.outcomes.push(checked);
             }
@@ -320,17 +330,7 @@ pub(crate) fn first_fault(steps: &[StepReport]) -> Option<(&StepReport, &Fault)>
 }
 
 fn not_run(steps: &[Step]) -> Vec<StepReport> {
-    let report = |step: &Step| StepReport {
-        text: step.text(),
-        status: StepStatus::NotRun,
-        location: step.location.clone(),
-        duration_ms: 0,
-        usage: Default::default(),
-        actions: Vec::new(),
-        checks: Vec::new(),
-        fault: None,
-    };
-    steps.iter().map(report).collect()
+    steps.iter().map(StepReport::not_run).collect()
 }
 
 fn all_checks(scenario: &Scenario) -> Vec<&Check> {

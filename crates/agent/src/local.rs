@@ -1,6 +1,7 @@
 //! The decider that needs no model: it reads an item, grounds it on the page, looks around when
 //! it must, and stops when it is unsure. It holds no rule about any site or task.
 
+mod choice;
 mod controls;
 mod ground;
 mod long_lists;
@@ -16,6 +17,7 @@ mod skills;
 mod weights;
 
 use async_trait::async_trait;
+use surefoot_domain::evidence::Choice;
 use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::text::shorten;
 
@@ -23,7 +25,7 @@ use self::look::Memory;
 use self::next::{Context, Halt, Miss, Next, OrElse, Outcome};
 use self::scene::Scene;
 use crate::language::intent::Intent;
-use crate::plan::{Evidence, Planner, Proposal, Situation};
+use crate::plan::{Evidence, Planner, Proposal, Situation, Skill};
 
 #[derive(Default)]
 pub struct LocalDecider {
@@ -32,6 +34,7 @@ pub struct LocalDecider {
     /// An earlier item named a whole task, and its form has not been sent yet.
     owes_submit: bool,
     memory: Memory,
+    choice: Choice,
 }
 
 /// How far the item in hand has come.
@@ -53,6 +56,17 @@ impl Planner for LocalDecider {
         "local"
     }
 
+    fn choice(&self) -> Choice {
+        self.choice.clone()
+    }
+
+    fn pass_over(&mut self, situation: &Situation<'_>) {
+        self.memory.note(situation.observation);
+        let was_sent = situation.turns().iter().any(|turn| turn.skill == Skill::Submit);
+        let is_settled = was_sent || situation.item.lead().is_some_and(Intent::settles);
+        self.owes_submit = (self.owes_submit || situation.item.meaning.owes_submit) && !is_settled;
+    }
+
     async fn propose(&mut self, situation: &Situation<'_>) -> Proposal {
         if self.item_number != situation.item_number {
             self.item_number = situation.item_number;
@@ -62,7 +76,10 @@ impl Planner for LocalDecider {
         log::trace!("{:?} on {}", situation.item.text, serde_json::json!(situation.observation));
         let scene = Scene::new(situation);
         match self.decide(situation, &scene) {
-            Ok(Next::Make(skill, only)) => Proposal::single(skill, only),
+            Ok(Next::Make(skill, only)) => {
+                self.choice = scene.choice(skill, &only);
+                Proposal::single(skill, only)
+            }
             Ok(Next::Done) => Proposal::Done,
             Ok(Next::Already(evidence)) => Proposal::Satisfied(evidence),
             Ok(Next::Ask(proposal)) => proposal,

@@ -4,8 +4,10 @@
 use std::ops::Range;
 
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use surefoot_domain::action::{ClickKind, Direction, Refusal};
 use surefoot_domain::effect::Effect;
+use surefoot_domain::evidence::Choice;
 use surefoot_domain::observation::{Concealed, Control, ControlId, Observation, TabId};
 use surefoot_domain::report::Fault;
 use surefoot_domain::values::Values;
@@ -18,6 +20,14 @@ pub trait Planner: Send {
     fn name(&self) -> &'static str;
 
     async fn propose(&mut self, situation: &Situation<'_>) -> Proposal;
+
+    /// Why it made its last proposal.
+    fn choice(&self) -> Choice {
+        Choice::default()
+    }
+
+    /// The item has been carried out by a stored route, and a later one may be this planner's.
+    fn pass_over(&mut self, _situation: &Situation<'_>) {}
 }
 
 pub struct Situation<'a> {
@@ -79,7 +89,8 @@ impl Proposal {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Skill {
     SignIn,
     FillForm,

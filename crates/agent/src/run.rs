@@ -3,6 +3,7 @@
 mod evidence;
 mod item;
 mod judge;
+mod pictures;
 mod step;
 mod writes;
 
@@ -17,8 +18,10 @@ use surefoot_domain::observation::Observation;
 use surefoot_domain::report::{ActionReport, Fault, FaultKind};
 use surefoot_domain::values::Values;
 
+pub use self::evidence::satisfies;
 pub use self::item::PENDING_LIMIT;
 pub use self::step::Stage;
+use crate::film::Film;
 use crate::guard::{Denied, Guard};
 use crate::language::Discourse;
 use crate::plan::{Planner, Turn};
@@ -67,6 +70,7 @@ pub struct Runner<'a> {
     /// How many model calls the reports of earlier steps account for.
     calls_reported: usize,
     pub guard: Guard,
+    pub film: Film,
     planner: Box<dyn Planner>,
     progress: &'a (dyn Fn(Progress) + Send + Sync),
     month_first: bool,
@@ -100,6 +104,7 @@ impl<'a> Runner<'a> {
             observation: Observation::default(),
             models: Models::default(),
             calls_reported: 0,
+            film: Film::default(),
             budget: guard.policy().max_steps,
             guard,
             planner,
@@ -117,7 +122,17 @@ impl<'a> Runner<'a> {
 
     pub async fn observe(&mut self) -> Result<(), BrowserError> {
         let observation = self.page.observe().await?;
+        if observation.texts != self.observation.texts
+            || observation.controls != self.observation.controls
+        {
+            self.film.outdate();
+        }
         self.see(observation).await
+    }
+
+    /// How many moves the browser turned down, each of which had to be chosen again.
+    pub fn refusals(&self) -> u32 {
+        self.history.iter().map(|turn| u32::from(turn.result.is_err())).sum()
     }
 
     pub async fn see(&mut self, observation: Observation) -> Result<(), BrowserError> {

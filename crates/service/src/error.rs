@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use surefoot_browser::BrowserError;
 use surefoot_domain::location::Location;
 use surefoot_domain::scenario::{Diagnostic, Invalid};
+use surefoot_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ServiceError {
@@ -19,6 +20,8 @@ pub enum ServiceError {
     Write { path: PathBuf, source: io::Error },
     #[error(transparent)]
     Browser(#[from] BrowserError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 impl ServiceError {

@@ -4,6 +4,7 @@
 
 pub mod approvals;
 pub mod doctor;
+pub mod environment;
 mod error;
 pub mod files;
 pub mod goal;
@@ -12,6 +13,8 @@ pub mod init;
 pub mod job;
 pub mod lint;
 pub mod login;
+pub mod record;
+mod routes;
 pub mod run;
 pub mod sessions;
 pub mod settings;

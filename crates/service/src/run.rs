@@ -1,15 +1,17 @@
 //! A run: every Scenario is read and resolved first, and only then does a browser start.
 
 mod browsers;
+mod outline;
 mod schedule;
+mod turn;
 
 use std::collections::BTreeSet;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use surefoot_agent::{Attempt, planner_for};
-use surefoot_browser::{LaunchOptions, Page};
+use surefoot_browser::Page;
 use surefoot_deciders::Deciders;
 use surefoot_domain::event::Progress;
 use surefoot_domain::report::ScenarioReport;
@@ -18,6 +20,8 @@ use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+pub use self::browsers::Browsers;
+pub use self::turn::{Stage, Turn};
 use crate::approvals::Desk;
 use crate::goal::Goal;
 use crate::job::Job;
@@ -32,8 +36,8 @@ const MAX_ATTEMPTS: usize = 100_000;
 pub struct Run {
     jobs: Vec<Arc<Job>>,
     repeat: NonZeroU32,
-    at_once: NonZeroUsize,
-    launch: LaunchOptions,
+    settings: Settings,
+    replays: bool,
     deciders: Deciders,
     screenshots: Option<PathBuf>,
     desk: Option<Desk>,
@@ -90,15 +94,16 @@ impl Run {
         Self::of_jobs(settings, jobs)
     }
 
-    pub fn of_jobs(settings: &Settings, jobs: Vec<Job>) -> Result<Self, ServiceError> {
+    pub fn of_jobs(settings: &Settings, mut jobs: Vec<Job>) -> Result<Self, ServiceError> {
+        jobs.iter_mut().for_each(|job| settings.narrow(&mut job.scenario.policy));
         let deciders = settings.deciders_for(jobs.iter().map(|job| &job.scenario))?;
         let jobs = jobs.into_iter().map(Arc::new).collect();
         Ok(Self {
             jobs,
             deciders,
             repeat: NonZeroU32::MIN,
-            at_once: settings.jobs,
-            launch: settings.launch.clone(),
+            settings: settings.clone(),
+            replays: true,
             screenshots: None,
             desk: None,
         })
@@ -116,7 +121,13 @@ impl Run {
         Ok(run)
     }
 
-    /// Saves a picture of each attempt's last page in `folder`, with its secrets masked.
+    /// Whether stored routes are followed, as they are by default. An attempt that passes stores its route either way.
+    #[must_use]
+    pub fn replaying(self, replays: bool) -> Self {
+        Self { replays, ..self }
+    }
+
+    /// Saves each attempt's pictures in `folder` too, for an HTML report.
     #[must_use]
     pub fn with_screenshots(self, folder: Option<PathBuf>) -> Self {
         Self { screenshots: folder, ..self }

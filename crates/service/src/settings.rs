@@ -1,7 +1,9 @@
 //! Settings: flags first, then `SUREFOOT_*` variables, then the nearest `surefoot.toml`.
 
 mod deciders;
+mod environments;
 mod file;
+mod store;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +14,11 @@ use indexmap::IndexMap;
 use surefoot_browser::LaunchOptions;
 use surefoot_deciders::Deciders;
 pub use surefoot_deciders::{Profile, RunnerKind};
+use surefoot_store::{Prices, Retention};
 use url::Url;
 
 use self::file::ProjectFile;
+use crate::environment::Environment;
 use crate::{Home, ServiceError};
 
 pub const FILE_NAME: &str = "surefoot.toml";
@@ -46,14 +50,29 @@ pub struct Layer {
     pub runner: Option<RunnerKind>,
     pub fallback: Option<bool>,
     pub home: Option<PathBuf>,
+    pub routes: Option<PathBuf>,
+    pub revision: Option<String>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Settings {
     /// The `surefoot.toml` that was read.
     pub file: Option<PathBuf>,
+    /// The folder that it is in, or else the working folder.
+    pub project: PathBuf,
     pub home: Home,
     pub base_url: Option<Url>,
+    /// The one of `environments` that the base URL belongs to.
+    pub environment: Option<Environment>,
+    pub environments: Vec<Environment>,
+    /// Where routes are kept, if not in the home.
+    pub routes: Option<PathBuf>,
+    /// Of the app. Unless it is given, a run asks git.
+    pub revision: Option<String>,
+    /// Whether attempts are pictured.
+    pub pictures: bool,
+    pub retention: Retention,
+    pub costs: Prices,
     pub launch: LaunchOptions,
     /// Their keys are not checked yet: see [`Self::deciders_for`].
     pub deciders: Deciders,
@@ -94,9 +113,21 @@ impl Settings {
             return Err(ServiceError::usage(cause, format!("use at most {MAX_JOBS}")));
         }
         let home = first(&layers, |layer| &layer.home);
+        let environments = file.environments(project);
+        let (base_url, environment) = environments::choose(&layers, &environments)?;
+        let mut logins = file.logins(project);
+        logins.extend(environment.iter().flat_map(|it| it.logins.clone()));
         Ok(Self {
+            project: project.to_owned(),
             home: Home::at(home.map_or_else(|| project.join(HOME_NAME), |home| folder.join(home))),
-            base_url: base_url(&layers, &file)?,
+            base_url,
+            environment,
+            environments,
+            routes: first(&layers, |layer| &layer.routes).map(|routes| folder.join(routes)),
+            revision: first(&layers, |layer| &layer.revision).filter(|it| !it.trim().is_empty()),
+            pictures: file.pictures.unwrap_or(true),
+            retention: file.retention.into(),
+            costs: file.costs,
             launch: LaunchOptions {
                 executable: first(&layers, |layer| &layer.browser),
                 headed: first(&layers, |layer| &layer.headed).unwrap_or_default(),
@@ -104,7 +135,7 @@ impl Settings {
             jobs,
             deciders,
             approvals: file.approvals.resolve(variables)?,
-            logins: file.logins(project),
+            logins,
             file: path,
         })
     }
@@ -132,6 +163,8 @@ impl Layer {
             decider: variable("SUREFOOT_DECIDER"),
             model: variable("SUREFOOT_MODEL"),
             home: variable("SUREFOOT_HOME").map(PathBuf::from),
+            routes: variable("SUREFOOT_ROUTES").map(PathBuf::from),
+            revision: variable("SUREFOOT_REVISION"),
             ..Self::default()
         })
     }
@@ -139,20 +172,6 @@ impl Layer {
 
 fn first<T: Clone>(layers: &[Layer], setting: impl Fn(&Layer) -> &Option<T>) -> Option<T> {
     layers.iter().find_map(|layer| setting(layer).clone())
-}
-
-/// The first layer to name a URL or an environment decides, so `--env` beats `SUREFOOT_BASE_URL`.
-fn base_url(layers: &[Layer], file: &ProjectFile) -> Result<Option<Url>, ServiceError> {
-    for layer in layers {
-        let of_environment = layer.env.as_deref().map(|name| file.base_url_of(name)).transpose()?;
-        if let Some(text) = layer.base_url.as_deref().or(of_environment) {
-            let cause = format!("the base URL {text:?} is not a web address");
-            let url =
-                web_address(text).ok_or_else(|| ServiceError::usage(cause, WEB_ADDRESS_FIX))?;
-            return Ok(Some(url));
-        }
-    }
-    Ok(None)
 }
 
 pub(crate) const WEB_ADDRESS_FIX: &str =

@@ -27,7 +27,7 @@ CREATE TABLE attempts (
   name TEXT NOT NULL,
   repeat BIGINT NOT NULL,
   environment TEXT,
-  -- queued, running, paused or ended.
+  -- queued, running, paused, ended, or dropped when its run ended before it began.
   state TEXT NOT NULL,
   status TEXT,
   -- Why it has its status; until then, what it is doing.

@@ -43,5 +43,14 @@ SELECT attempt, scenario, name, repeat, state, status, reason, started_ms, durat
   repairs, model_calls
 FROM attempts WHERE run_id = $1 AND attempt BETWEEN $2 AND $3 ORDER BY attempt;
 
+-- name: worst_attempts
+SELECT attempt, scenario, name, repeat, state, status, reason, started_ms, duration_ms, is_replayed,
+  repairs, model_calls
+FROM attempts WHERE run_id = $1
+ORDER BY CASE
+  WHEN state = 'paused' THEN 0 WHEN status = 'failed' THEN 1 WHEN state IN ('queued', 'dropped') THEN 6
+  WHEN status = 'error' THEN 2 WHEN status = 'passed' THEN 5 WHEN state = 'running' THEN 4 ELSE 3
+END, attempt LIMIT $2 OFFSET $3;
+
 -- name: delete_report
 DELETE FROM reports WHERE run_id = $1 AND attempt = $2;

@@ -1,5 +1,15 @@
 -- name: scenarios
-SELECT scenario, name FROM scenarios WHERE CAST($1 AS TEXT) IS NULL OR scenario = $1 ORDER BY name, scenario LIMIT $2 OFFSET $3;
+SELECT scenario, name FROM scenarios WHERE LOWER(name || ' ' || scenario) LIKE LOWER($1) ESCAPE '!'
+ORDER BY name, scenario LIMIT $2 OFFSET $3;
+
+-- name: scenario
+SELECT scenario, name FROM scenarios WHERE scenario = $1;
+
+-- name: troubled_scenarios
+SELECT scenario, name FROM scenarios WHERE (
+  SELECT status FROM attempts WHERE attempts.scenario = scenarios.scenario AND state = 'ended'
+  ORDER BY started_ms DESC LIMIT 1
+) <> 'passed' ORDER BY last_run_ms DESC, name LIMIT $1;
 
 -- name: scenario_history
 SELECT a.run_id, a.attempt, a.status, a.reason, a.started_ms, a.duration_ms, a.environment, runs.revision,

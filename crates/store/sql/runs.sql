@@ -14,11 +14,15 @@ ON CONFLICT (scenario) DO UPDATE SET name = $2, last_run_ms = $3;
 UPDATE runs SET status = $2, duration_ms = $3 WHERE id = $1 AND status IS NULL;
 
 -- name: end_open_attempts
-UPDATE attempts SET state = 'ended', status = 'error', reason = $2
+UPDATE attempts SET status = 'error', state = CASE state WHEN 'queued' THEN 'dropped' ELSE 'ended' END,
+  reason = CASE state WHEN 'queued' THEN 'the run ended before this attempt began' ELSE $2 END
 WHERE run_id = $1 AND state <> 'ended';
 
 -- name: held_runs
 SELECT id AS value FROM runs WHERE status IS NULL AND is_held = 1;
+
+-- name: count_active_runs
+SELECT COUNT(*) AS value FROM runs WHERE status IS NULL;
 
 -- name: cancel_run
 UPDATE runs SET is_cancelled = 1 WHERE id = $1 AND status IS NULL;

@@ -20,6 +20,8 @@ pub enum AttemptState {
     /// It waits for a person.
     Paused,
     Ended,
+    /// Its run ended before it began. It counts in no history and no metric.
+    Dropped,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -83,6 +85,16 @@ impl Store {
     pub async fn attempts(&self, run: &str) -> Result<Vec<AttemptSummary>, StoreError> {
         self.end_lost_runs().await?;
         self.database.rows(query("attempts").text(run).number(0).number(i64::MAX)).await
+    }
+
+    /// A page of them: those that wait for a person, then those that went wrong.
+    pub async fn worst_attempts(
+        &self,
+        run: &str,
+        offset: u32,
+        limit: u32,
+    ) -> Result<Vec<AttemptSummary>, StoreError> {
+        self.database.rows(query("worst_attempts").text(run).number(limit).number(offset)).await
     }
 
     /// For one that runs, or that was killed, the report is made of the events so far.

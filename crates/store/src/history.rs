@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use surefoot_domain::report::{CheckReport, Status};
 
-use crate::database::query;
+use crate::database::{Query, query};
 use crate::{Store, StoreError, Tally};
 
 /// How many of a Scenario's latest attempts are shown, and looked at for flakiness.
 const RECENT: usize = 20;
 /// Ends a revision that has changes of its own, and so names no one state of the app.
-const DIRTY: &str = "-dirty";
+pub const DIRTY: &str = "-dirty";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScenarioHistory {
@@ -43,28 +43,43 @@ pub struct PastAttempt {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OutcomeMark {
     pub name: String,
+    /// Its line as written, which is the same in every run, as its name may not be.
+    #[serde(default)]
+    pub source: String,
     /// Null when the attempt did not get as far as it.
     pub passed: Option<bool>,
 }
 
 impl OutcomeMark {
     pub(crate) fn of(check: &CheckReport) -> Self {
-        Self { name: check.name.clone(), passed: check.was_checked().then_some(check.passed) }
+        Self {
+            name: check.name.clone(),
+            source: check.location.source_line.trim().to_owned(),
+            passed: check.was_checked().then_some(check.passed),
+        }
     }
 }
 
 impl Store {
-    /// A page of all that have run, by name.
+    /// A page of those that have run and have `search` in their name or path, by name.
     pub async fn scenarios(
         &self,
+        search: &str,
         offset: u32,
         limit: u32,
     ) -> Result<Vec<ScenarioHistory>, StoreError> {
-        self.histories(None, offset, limit).await
+        let literal = search.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let listing = query("scenarios").text(&format!("%{literal}%"));
+        self.histories(listing.number(limit).number(offset), false).await
+    }
+
+    /// Some of those that did not pass the last time, the latest first.
+    pub async fn troubled_scenarios(&self, limit: u32) -> Result<Vec<ScenarioHistory>, StoreError> {
+        self.histories(query("troubled_scenarios").number(limit), false).await
     }
 
     pub async fn scenario(&self, path: &str) -> Result<Option<ScenarioHistory>, StoreError> {
-        Ok(self.histories(Some(path), 0, 1).await?.pop())
+        Ok(self.histories(query("scenario").text(path), true).await?.pop())
     }
 
     /// How many Scenarios last ended with each status.
@@ -75,16 +90,15 @@ impl Store {
 
     async fn histories(
         &self,
-        only: Option<&str>,
-        offset: u32,
-        limit: u32,
+        listing: Query,
+        with_outcomes: bool,
     ) -> Result<Vec<ScenarioHistory>, StoreError> {
         self.end_lost_runs().await?;
-        let listing = query("scenarios").maybe_text(only).number(limit).number(offset);
+
         let mut histories: Vec<ScenarioHistory> = self.database.rows(listing).await?;
         for history in &mut histories {
             let past = query("scenario_history").text(&history.scenario).number(RECENT);
-            history.attempts = self.database.rows(past.number(only.is_some())).await?;
+            history.attempts = self.database.rows(past.number(with_outcomes)).await?;
             history.is_flaky = is_flaky(&history.attempts);
         }
         Ok(histories)

@@ -1,16 +1,19 @@
 //! Writes a run's events and files as they happen, without making the run wait.
 
+use std::path::PathBuf;
+
 use bytes::Bytes;
 use surefoot_domain::event::Progress;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{Store, StoreError, artifact_key};
+use crate::{EVIDENCE_FOLDER, Sighting, Store, StoreError, artifact_key};
 
 const LONGEST_BATCH: usize = 256;
 
 enum Entry {
     Event(usize, Progress),
     File(String, Bytes),
+    Sighting(Sighting),
     Flush(oneshot::Sender<Result<(), StoreError>>),
 }
 
@@ -18,6 +21,8 @@ enum Entry {
 #[derive(Debug, Clone)]
 pub struct Journal {
     run: String,
+    /// Where the files are, when that is on this machine.
+    folder: Option<PathBuf>,
     entries: mpsc::UnboundedSender<Entry>,
 }
 
@@ -26,11 +31,26 @@ impl Store {
     pub fn journal(&self, run: &str) -> Journal {
         let (entries, receiver) = mpsc::unbounded_channel();
         tokio::spawn(write(self.clone(), run.to_owned(), receiver));
-        Journal { run: run.to_owned(), entries }
+        let folder = self.locks.as_ref().map(|locks| locks.with_file_name(EVIDENCE_FOLDER));
+        Journal { run: run.to_owned(), folder, entries }
     }
 }
 
 impl Journal {
+    pub fn run_id(&self) -> &str {
+        &self.run
+    }
+
+    pub fn note(&self, sighting: Sighting) {
+        self.entries.send(Entry::Sighting(sighting)).ok();
+    }
+
+    /// Where a file of the attempt's evidence is found: its path, or else its key in the bucket.
+    pub fn place_of(&self, attempt: usize, name: &str) -> String {
+        let key = artifact_key(&self.run, attempt, name);
+        self.folder.as_ref().map(|folder| folder.join(&key).display().to_string()).unwrap_or(key)
+    }
+
     pub fn tell(&self, attempt: usize, progress: Progress) {
         self.entries.send(Entry::Event(attempt, progress)).ok();
     }
@@ -58,6 +78,9 @@ async fn write(store: Store, run: String, mut entries: mpsc::UnboundedReceiver<E
                 Entry::Event(attempt, progress) => events.push((attempt, progress)),
                 Entry::File(key, content) => {
                     failure = failure.or(store.put_artifact(&key, content).await.err());
+                }
+                Entry::Sighting(sighting) => {
+                    failure = failure.or(store.note_finding(&sighting).await.err())
                 }
                 Entry::Flush(done) => flushes.push(done),
             }

@@ -30,13 +30,14 @@ pub use self::documents::Document;
 pub use self::error::StoreError;
 pub use self::findings::{Finding, Sighting};
 pub use self::format::FORMAT;
-pub use self::history::{OutcomeMark, PastAttempt, ScenarioHistory};
+pub use self::history::{DIRTY, OutcomeMark, PastAttempt, ScenarioHistory};
 pub use self::journal::Journal;
 pub use self::metrics::{Day, Figures, Metrics, Prices, Sums};
 pub use self::retention::Retention;
 pub use self::runs::{Hold, NewRun, Planned, RunFilter, RunKind, RunSummary, Tally};
 
 const DATABASE_NAME: &str = "surefoot.db";
+const EVIDENCE_FOLDER: &str = "evidence";
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -54,7 +55,7 @@ impl Store {
         std::fs::create_dir_all(&folder).map_err(StoreError::file(&folder))?;
         let database = Database::sqlite(&folder.join(DATABASE_NAME)).await?;
         database.migrate().await?;
-        let (evidence, locks) = (folder.join("evidence"), folder.join("running"));
+        let (evidence, locks) = (folder.join(EVIDENCE_FOLDER), folder.join("running"));
         for inner in [&evidence, &locks] {
             std::fs::create_dir_all(inner).map_err(StoreError::file(inner))?;
         }

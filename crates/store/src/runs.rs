@@ -12,6 +12,7 @@ use crate::database::{Query, query};
 use crate::{Store, StoreError, now_ms};
 
 const LOST: &str = "the process that ran it ended before it did";
+const STATUSES: [&str; 6] = ["running", "passed", "unverified", "failed", "blocked", "error"];
 const DEFAULT_PAGE: u32 = 50;
 const LONGEST_PAGE: u32 = 500;
 
@@ -94,6 +95,18 @@ pub struct RunFilter {
     pub before: Option<String>,
     /// 50 unless given, and at most 500.
     pub limit: Option<u32>,
+}
+
+impl RunFilter {
+    /// A misspelt status would otherwise pass for one that no run has.
+    pub fn check(&self) -> Result<(), String> {
+        match self.status.as_deref().filter(|status| !STATUSES.contains(status)) {
+            Some(status) => {
+                Err(format!("{status:?} is no status; use one of {}", STATUSES.join(", ")))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// Shows that a run's process lives. Once this is gone, a run that has not ended is an `error`.
@@ -183,6 +196,11 @@ impl Store {
 
     pub async fn is_cancelled(&self, id: &str) -> Result<bool, StoreError> {
         Ok(self.database.value(query("is_cancelled").text(id)).await? == Some(1))
+    }
+
+    pub async fn count_active_runs(&self) -> Result<u64, StoreError> {
+        self.end_lost_runs().await?;
+        Ok(self.database.value(query("count_active_runs")).await?.unwrap_or_default())
     }
 
     pub async fn run(&self, id: &str) -> Result<Option<RunSummary>, StoreError> {

@@ -7,7 +7,10 @@ mod doctor;
 mod goal;
 mod init;
 mod lint;
+mod metrics;
 mod run;
+mod runs;
+mod serve;
 pub mod sessions;
 
 use std::process::ExitCode;
@@ -30,6 +33,12 @@ pub enum Command {
     /// See and answer what is paused for a person
     #[command(subcommand)]
     Approvals(approvals::Command),
+    /// List, show and prune the runs that are stored
+    Runs(runs::Runs),
+    /// Show how well, how fast and how dearly runs have ended
+    Metrics(metrics::Metrics),
+    /// Serve the dashboard and the HTTP API
+    Serve(serve::Serve),
     /// Check Scenario files without running them
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
@@ -50,6 +59,9 @@ impl Command {
             Self::Run(command) => command.execute(global, output).await,
             Self::Do(command) => command.execute(global, output).await,
             Self::Approvals(command) => command.execute(global, output).await,
+            Self::Runs(command) => command.execute(global, output).await,
+            Self::Metrics(command) => command.execute(global, output).await,
+            Self::Serve(command) => command.execute(global, output).await,
             Self::Lint(command) => command.execute(output),
             Self::Demo(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),

@@ -28,6 +28,12 @@ pub enum Failure {
     Interrupted,
 }
 
+impl From<surefoot_store::StoreError> for Failure {
+    fn from(error: surefoot_store::StoreError) -> Self {
+        Self::Service(error.into())
+    }
+}
+
 impl Failure {
     pub const USAGE: u8 = 2;
     pub const CTRL_C: u8 = 130;

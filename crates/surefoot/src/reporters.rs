@@ -4,5 +4,7 @@ mod explain;
 pub mod html;
 pub mod junit;
 mod live;
+pub mod markdown;
+pub mod stored;
 pub mod terminal;
 mod wording;

@@ -20,7 +20,7 @@ use crate::output::style::inert_line;
 use crate::output::{Output, snippet};
 use crate::pause::{Audience, card, is_at_terminal, keeper};
 use crate::reporters::terminal::{Terminal, conclusion};
-use crate::reporters::{html, junit};
+use crate::reporters::{html, junit, markdown};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reports")]
@@ -31,9 +31,12 @@ pub struct Reporting {
     /// Write an HTML report into this folder
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
+    /// Write a Markdown summary, as for $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
     /// Show the steps and actions of every Scenario
     #[arg(long, short)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 pub struct Watched {
@@ -93,24 +96,9 @@ impl Reporting {
         audience: Option<Audience>,
         output: Output,
     ) -> Result<Watched, Failure> {
-        let page = self.report.as_ref().map(|folder| folder.join("index.html"));
-        let files: [(_, Render); 2] = [(&self.junit, junit::render), (&page, html::render)];
-        let files: Vec<_> = files
-            .into_iter()
-            .filter_map(|(path, render)| Some((path.as_deref()?, render)))
-            .collect();
-        files.iter().try_for_each(|(path, _)| empty(path))?;
-
+        self.prepare()?;
         let publish = |report: &RunReport| {
-            for (path, render) in &files {
-                // The verdict stands, whatever becomes of its copies.
-                if let Err(error) = render(report).and_then(|text| fs::write(path, text)) {
-                    output.note(&snippet::warning(&ServiceError::writing(path)(error).to_string()));
-                }
-            }
-            if let Some(page) = &page {
-                output.say(&format!("Report: {}", inert_line(&page.to_string_lossy())));
-            }
+            self.write(report, output);
             output.document(report);
         };
         let at_pause = |report: &RunReport| {
@@ -125,6 +113,35 @@ impl Reporting {
         waiting(&watched.report).iter().for_each(|it| output.say(&format!("\n{}", card(it))));
         publish(&watched.report);
         Ok(watched)
+    }
+
+    pub fn prepare(&self) -> Result<(), ServiceError> {
+        self.files().try_for_each(|(path, _)| empty(&path))
+    }
+
+    pub fn write(&self, report: &RunReport, output: Output) {
+        for (path, render) in self.files() {
+            // The verdict stands, whatever becomes of its copies.
+            if let Err(error) = render(report).and_then(|text| fs::write(&path, text)) {
+                output.note(&snippet::warning(&ServiceError::writing(&path)(error).to_string()));
+            }
+        }
+        if let Some(page) = self.page() {
+            output.say(&format!("Report: {}", inert_line(&page.to_string_lossy())));
+        }
+    }
+
+    fn page(&self) -> Option<PathBuf> {
+        self.report.as_ref().map(|folder| folder.join("index.html"))
+    }
+
+    fn files(&self) -> impl Iterator<Item = (PathBuf, Render)> {
+        let files: [(_, Render); 3] = [
+            (self.junit.clone(), junit::render),
+            (self.page(), html::render),
+            (self.summary.clone(), markdown::render),
+        ];
+        files.into_iter().filter_map(|(path, render)| Some((path?, render)))
     }
 }
 

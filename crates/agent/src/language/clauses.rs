@@ -68,8 +68,9 @@ fn skip_lead_in(mut tokens: &[Token]) -> &[Token] {
         let is_lead_in = first.is(Kind::LeadIn)
             && !trim(rest).is_empty()
             && (starts_clause(rest) || !first.among(&["next", "first"]));
-        let is_purpose = first.among(&["to"]) && verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
-if first.is_mark() || is_lead_in || is_purpose {
+        let is_purpose =
+            first.among(&["to"]) && verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
+        if first.is_mark() || is_lead_in || is_purpose {
             tokens = rest;
         } else if first.among(&["after"]) && rest.first().is_some_and(|next| next.among(&["that"]))
         {
@@ -111,9 +112,9 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
 fn starts_clause(tokens: &[Token]) -> bool {
     let [first, rest @ ..] = tokens else { return false };
     if first.among(&["to"]) {
-    return verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
-}
-if first.among(&["then", "and", "but", "finally", "also", ","]) {
+        return verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
+    }
+    if first.among(&["then", "and", "but", "finally", "also", ","]) {
         return first.among(&["then"]) || starts_clause(rest);
     }
     let has_object =

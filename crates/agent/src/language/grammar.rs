@@ -86,13 +86,21 @@ impl<'a> Grammar<'a> {
 
     fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         let only = |intent| vec![vec![intent]];
-        let names_page = self.phrase(rest).only(|word| word.is_needed() && !word.term.is(Kind::Everything)).is_vague();
+        let names_page = self
+            .phrase(rest)
+            .only(|word| word.is_needed() && !word.term.is(Kind::Everything))
+            .is_vague();
         match verb {
             Verb::SignIn => only(self.sign_in(rest)),
-            Verb::Expand if names_page && rest.iter().any(|token| token.among(&["all", "sections", "panels", "rows"])) => {
-    vec![vec![Intent::Labelled("Expand all".to_owned())], vec![Intent::ExpandAll]]
-}
-Verb::Open | Verb::Expand => self.open(said, rest),
+            Verb::Expand
+                if names_page
+                    && rest
+                        .iter()
+                        .any(|token| token.among(&["all", "sections", "panels", "rows"])) =>
+            {
+                vec![vec![Intent::Labelled("Expand all".to_owned())], vec![Intent::ExpandAll]]
+            }
+            Verb::Open | Verb::Expand => self.open(said, rest),
             Verb::Review => {
                 vec![vec![Intent::Find(self.phrase(rest))], vec![Intent::Open(self.object(rest))]]
             }
@@ -117,9 +125,7 @@ Verb::Open | Verb::Expand => self.open(said, rest),
             Verb::Toggle => self.toggle(said, rest, None),
             Verb::Mark => self.mark(said, rest),
             Verb::Filter => self.filter(said, rest),
-            Verb::Run => {
-                self.run(said, rest)
-}
+            Verb::Run => self.run(said, rest),
             Verb::Begin
                 if rest
                     .first()
@@ -198,18 +204,19 @@ Verb::Open | Verb::Expand => self.open(said, rest),
     }
 
     fn run(&self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-    let then_apply = |intent| vec![intent, Intent::Apply(Companion::Run)];
-    let mut readings = vec![vec![self.act(said, rest)], then_apply(self.assign(&[], rest, Manner::Choose))];
-    if rest.iter().any(|token| token.among(&["action", "command", "operation"])) {
-        readings.reverse();
+        let then_apply = |intent| vec![intent, Intent::Apply(Companion::Run)];
+        let mut readings =
+            vec![vec![self.act(said, rest)], then_apply(self.assign(&[], rest, Manner::Choose))];
+        if rest.iter().any(|token| token.among(&["action", "command", "operation"])) {
+            readings.reverse();
+        }
+        if rest.last().is_some_and(|token| token.is_name) {
+            readings.insert(0, then_apply(self.labelled_value(rest)));
+        }
+        readings
     }
-    if rest.last().is_some_and(|token| token.is_name) {
-        readings.insert(0, then_apply(self.labelled_value(rest)));
-    }
-    readings
-}
 
-/// "Turn the volume up to 7", "turn alerts off".
+    /// "Turn the volume up to 7", "turn alerts off".
     fn turn(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         match split_last(rest, &["to"]) {
             Some((field, value)) => {

@@ -66,8 +66,8 @@ pub enum Intent {
     /// Open a menu on the way to one of its entries.
     Unfold(Phrase),
     /// Open every folded part of the page.
-ExpandAll,
-Focus(Phrase),
+    ExpandAll,
+    Focus(Phrase),
     Drag {
         what: Phrase,
         to: Destination,

@@ -40,10 +40,12 @@ impl Grammar<'_> {
             readings.insert(0, vec![Intent::Key { keys: key, target }]);
         }
         // In lower case, "login" or "submit" says what the button does, whatever its label.
-if matches!(rest, [only] if !only.is_name && (only.is(Kind::SignIn) || only.among(&["submit"]))) {
-    readings.push(vec![Intent::Submit(Phrase::default().with(&self.phrase(rest), Part::Verb))]);
-}
-if said[0].among(&["use"]) {
+        if matches!(rest, [only] if !only.is_name && (only.is(Kind::SignIn) || only.among(&["submit"])))
+        {
+            readings
+                .push(vec![Intent::Submit(Phrase::default().with(&self.phrase(rest), Part::Verb))]);
+        }
+        if said[0].among(&["use"]) {
             readings.push(vec![self.labelled_value(rest)]);
         }
         readings

@@ -130,6 +130,7 @@ impl<'a> Scene<'a> {
             offers.iter().filter_map(|(control, option)| scorer.score(control, *option)).collect();
         let is_related = |candidate: &Candidate| candidate.objection != Some(Objection::Unrelated);
         ranked.sort_by(|a, b| is_related(b).cmp(&is_related(a)).then(b.score.total_cmp(&a.score)));
+        self.keep_ranking(&phrase.text, &ranked);
         for one in ranked.iter().take(MOST_SHOWN) {
             log::trace!(
                 "{purpose:?} {:?}: {:.2} {} {:?}",
@@ -154,7 +155,9 @@ impl<'a> Scene<'a> {
             && one.line == other.line
             && one.container == other.container
             && one.role != other.role
-&& (one.role == Role::Clickable || other.role == Role::Clickable || overlap(one, other));
+            && (one.role == Role::Clickable
+                || other.role == Role::Clickable
+                || overlap(one, other));
         let sends_same_form =
             one.submits && other.submits && one.form == other.form && one.label() == other.label();
         let is_listed = |control: &Control| {

@@ -105,9 +105,12 @@ impl<'s> Profile<'s> {
             (Place::Description, 1.0, content(&control.description)),
             (Place::Hint, 1.0, identifier_terms(&control.hints)),
         ];
-        let sort = control.input_type.as_deref().filter(|sort| !["text", "select", "editor"].contains(sort) && control.is_field());
-others[1].2.extend(content(sort.unwrap_or_default()));
-if labels.is_empty() && !others[0].2.is_empty() {
+        let sort = control
+            .input_type
+            .as_deref()
+            .filter(|sort| !["text", "select", "editor"].contains(sort) && control.is_field());
+        others[1].2.extend(content(sort.unwrap_or_default()));
+        if labels.is_empty() && !others[0].2.is_empty() {
             labels.push((&control.description, others[0].2.clone()));
         }
         let own: Vec<_> = labels.iter().flat_map(|(_, terms)| terms.clone()).collect();

@@ -1,6 +1,6 @@
 //! A page and the moves that led to it, indexed for the questions that grounding asks.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -8,6 +8,7 @@ use surefoot_domain::observation::{
     Container, ContainerId, ContainerKind, Control, ControlId, Observation, Role, TextKind,
 };
 
+use super::choice::Ranking;
 use super::controls::ControlExt;
 use crate::language::lexicon::Kind;
 use crate::language::terms::{Term, content};
@@ -44,6 +45,7 @@ pub struct Scene<'a> {
     pub last_field: Option<&'a Control>,
     /// The clause in hand.
     said: &'a str,
+    pub(super) rankings: RefCell<Vec<Ranking>>,
 }
 
 pub fn is_record(container: &Container) -> bool {
@@ -77,6 +79,7 @@ impl<'a> Scene<'a> {
             revealers: revealers.collect(),
             held: HashMap::new(),
             said: &situation.item.text,
+            rankings: RefCell::default(),
             last_field: edits.take(8).find_map(|turn| seen.control(turn.attempted.target()?)),
         };
         for field in

@@ -162,8 +162,14 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let role = control.role;
         let fit = match self.purpose {
             // A field is clicked only where the step uses its own word.
-Purpose::Press if control.is_field() && self.phrase.role.is_none() && !self.has_word_of(control) => return None,
-Purpose::Press if control.is_field() => 0.1,
+            Purpose::Press
+                if control.is_field()
+                    && self.phrase.role.is_none()
+                    && !self.has_word_of(control) =>
+            {
+                return None;
+            }
+            Purpose::Press if control.is_field() => 0.1,
             Purpose::Press if role == Clickable => 0.45,
             Purpose::Press => {
                 if role == Button {
@@ -220,11 +226,11 @@ Purpose::Press if control.is_field() => 0.1,
     }
 
     fn has_word_of(&self, field: &Control) -> bool {
-    let own = content(&format!("{} {} {}", field.label(), field.description, field.held()));
-    self.terms.iter().any(|term| term.found_in(&own) > 0.8)
-}
+        let own = content(&format!("{} {} {}", field.label(), field.description, field.held()));
+        self.terms.iter().any(|term| term.found_in(&own) > 0.8)
+    }
 
-fn share_explained(&self, label: &[Term]) -> f32 {
+    fn share_explained(&self, label: &[Term]) -> f32 {
         let explained = |term: &Term| {
             term.found_in(&self.terms).max(if term.is(Kind::Generic) { 0.5 } else { 0.0 })
         };

@@ -33,7 +33,7 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Unfold(menu) => open::unfold(context, menu),
         Intent::SwitchTab(target) => open::switch_tab(context, target),
         Intent::ExpandAll => open::expand_all(context),
-Intent::CloseTab => open::close_tab(context),
+        Intent::CloseTab => open::close_tab(context),
         Intent::Visit(address) => gesture::once(context, Move::Visit(address.clone())),
         Intent::Back => gesture::once(context, Move::Back),
         Intent::Forward => gesture::once(context, Move::Forward),

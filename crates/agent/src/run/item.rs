@@ -260,6 +260,7 @@ impl Runner<'_> {
             result: Err(Refusal::Gone),
             wrote: false,
         };
+        let before = self.film.picture(self.page, seen, planned.target()).await;
         let next_action = ActionId(self.page.last_action().0 + 1);
         self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
         let acted = match self.guard.act(self.page, seen, &action).await {
@@ -283,15 +284,17 @@ impl Runner<'_> {
         turn.result = Ok(effect.clone());
         self.record(turn, item);
         self.mark_writes();
+        self.film.outdate();
+        let after = self.film.picture(self.page, &acted.observation, planned.target()).await;
         let decider = self.planner.name().to_owned();
         let report = ActionReport {
             description: description.clone(),
             skill: skill.as_str().to_owned(),
             decider,
             effect: effect.clone(),
-            choice: Default::default(),
-            before: None,
-            after: None,
+            choice: self.planner.choice(),
+            before,
+            after,
         };
         (self.progress)(Progress::Acted(Box::new(report.clone())));
         self.actions.push(report);

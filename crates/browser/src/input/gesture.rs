@@ -11,7 +11,7 @@ use crate::{ActError, Page};
 const LONGEST_TEXT: usize = 2000;
 const SCREENFUL: f64 = 0.8;
 
-/// Places are in CSS pixels, from the corner of the viewport.
+/// Places are in the pixels of a screenshot of the viewport, since that is what the person sees.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Gesture {
@@ -46,13 +46,16 @@ impl Page {
     fn events_of(&self, gesture: &Gesture) -> Result<(&'static str, Vec<Value>), String> {
         let viewport = self.inner.viewport;
         let (width, height) = (f64::from(viewport.width), f64::from(viewport.height));
+        let ratio = viewport.pixel_ratio;
+        let (across, down) = (width * ratio, height * ratio);
         Ok(match gesture {
-            &Gesture::Click { x, y } if (0.0..width).contains(&x) && (0.0..height).contains(&y) => {
+            &Gesture::Click { x, y } if (0.0..across).contains(&x) && (0.0..down).contains(&y) => {
+                let (x, y) = (x / ratio, y / ratio);
                 let motions =
                     [Mouse::Move, Mouse::Down(ClickKind::Single), Mouse::Up(ClickKind::Single)];
                 (MOUSE_EVENT, motions.map(|mouse| mouse.event(Point { x, y })).into())
             }
-            Gesture::Click { .. } => return Err(format!("the page is {width} by {height} pixels")),
+            Gesture::Click { .. } => return Err(format!("the page is {across} by {down} pixels")),
             Gesture::Type { text } if text.chars().count() > LONGEST_TEXT => {
                 return Err(format!("at most {LONGEST_TEXT} characters are typed at once"));
             }

@@ -3,7 +3,7 @@
 use surefoot_browser::{Browser, BrowserError, LaunchOptions};
 use tokio::sync::Mutex;
 
-pub(super) struct Browsers {
+pub struct Browsers {
     options: LaunchOptions,
     /// A failure to start is kept, so that the remaining attempts don't each wait for it.
     current: Mutex<Option<Result<Browser, BrowserError>>>,

@@ -1,36 +1,18 @@
 //! The local scheduler: one browser, a fresh context for each attempt, and one stream of events.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::{StreamExt, stream};
-use surefoot_agent::Attempt;
-use surefoot_browser::{ImageFormat, Page, ScreenshotOptions};
-use surefoot_deciders::Deciders;
-use surefoot_domain::event::{Event, Progress};
+use surefoot_domain::event::Event;
 use surefoot_domain::report::{RunReport, SCHEMA_VERSION, ScenarioReport, Status};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::AbortOnDropHandle;
 
-use super::browsers::Browsers;
-use super::{Run, attempt_of};
-use crate::approvals::{Desk, Places, attend};
-use crate::job::{Job, short_id};
-
-const INTERRUPTED: &str = "interrupted";
-const SCREENSHOT_LIMIT: Duration = Duration::from_secs(10);
-
-/// What the attempts of a run share.
-struct Shared {
-    browsers: Browsers,
-    deciders: Deciders,
-    events: UnboundedSender<Event>,
-    cancel: CancellationToken,
-    screenshots: Option<PathBuf>,
-    desk: Option<Desk>,
-}
+use super::{Browsers, Run, Turn};
+use crate::approvals::Places;
+use crate::job::short_id;
+use crate::record::Recording;
 
 impl Run {
     /// Every attempt gets a report, even one that never began. The browser is gone on return.
@@ -41,114 +23,47 @@ impl Run {
     ) -> RunReport {
         let started = Instant::now();
         let run_id = short_id();
+        let recording =
+            Recording::begin(&self.settings, &run_id, self.kind(), &self.title(), self.planned())
+                .await;
         events.send(Event::RunStarted { run_id: run_id.clone(), attempts: self.attempts() }).ok();
-        let desk = self.desk.map(|desk| desk.for_run(&run_id));
-        let scenarios = (0..self.repeat.get()).flat_map(|_| &self.jobs).map(|job| &job.scenario);
-        let (places, events) = Places::new(desk.clone(), scenarios, self.at_once.get(), events);
-        let shared = Arc::new(Shared {
-            desk,
-            browsers: Browsers::new(self.launch),
-            deciders: self.deciders,
-            events,
-            cancel,
-            screenshots: self.screenshots,
-        });
+        let cancel = cancel.child_token();
+        let _listening = recording.cancel_when_asked(cancel.clone());
+        let browsers = Arc::new(Browsers::new(self.settings.launch.clone()));
+        let stage = self.stage(browsers.clone());
 
-        // Round by round, so that repeats of one Scenario overlap as little as they can.
-        let rounds = (1..=self.repeat.get())
-            .flat_map(|repeat| self.jobs.iter().map(move |job| (job.clone(), repeat)));
-        let turns: Vec<_> = rounds.enumerate().collect();
+        let desk = self.desk.clone().map(|desk| desk.for_run(&run_id));
+        let scenarios = (0..self.repeat.get()).flat_map(|_| &self.jobs).map(|job| &job.scenario);
+        let (places, events) =
+            Places::new(desk.clone(), scenarios, self.settings.jobs.get(), events);
+
+        let turns: Vec<_> = self.rounds().enumerate().collect();
         let running = stream::iter(turns).map(|(index, (job, repeat))| {
-            places.seat(index, take_turn(shared.clone(), index, job, repeat))
+            let (journal, desk) = (recording.journal().cloned(), desk.clone());
+            let (events, cancel) = (events.clone(), cancel.clone());
+            let taking =
+                stage.clone().take(Turn { index, repeat, job, journal, desk, events, cancel });
+            places.seat(index, async move { (index, taking.await) })
         });
         let mut finished: Vec<_> =
             places.watch(running.buffer_unordered(places.most_in_hand()).collect()).await;
-        shared.browsers.close().await;
+        browsers.close().await;
 
         finished.sort_by_key(|(index, _)| *index);
         let mut scenarios: Vec<_> = finished.into_iter().map(|(_, report)| report).collect();
-        if !shared.cancel.is_cancelled() {
+        if !cancel.is_cancelled() {
             mark_flaky(&mut scenarios, self.jobs.len());
         }
         let status = scenarios.iter().map(|report| report.status).max().unwrap_or(Status::Error);
         let duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+        let warning = recording.end(status, duration_ms).await;
+        if let Some(first) = scenarios.first_mut() {
+            first.warnings.extend(warning);
+        }
         let report =
             RunReport { schema_version: SCHEMA_VERSION, run_id, status, duration_ms, scenarios };
         places.finish(&report);
         report
-    }
-}
-
-async fn take_turn(
-    shared: Arc<Shared>,
-    index: usize,
-    job: Arc<Job>,
-    repeat: u32,
-) -> (usize, ScenarioReport) {
-    let unstarted =
-        |reason| ScenarioReport { repeat, ..ScenarioReport::unstarted(&job.scenario, reason) };
-    if shared.cancel.is_cancelled() {
-        return (index, unstarted(INTERRUPTED.to_owned()));
-    }
-    shared.tell(index, Progress::Started { name: job.scenario.name.clone(), repeat });
-    // A task of its own, so that attempts use several cores and a panic ends only one.
-    let task =
-        AbortOnDropHandle::new(tokio::spawn(in_fresh_context(shared.clone(), index, job.clone())));
-    let report = match task.await {
-        Ok(Ok(report)) => ScenarioReport { repeat, ..report },
-        Ok(Err(reason)) => unstarted(reason),
-        Err(panic) => unstarted(format!("Surefoot has a bug: {panic}")),
-    };
-    shared.tell(index, Progress::Finished(Box::new(report.clone())));
-    (index, report)
-}
-
-/// An error is the reason why the attempt could not begin.
-async fn in_fresh_context(
-    shared: Arc<Shared>,
-    index: usize,
-    job: Arc<Job>,
-) -> Result<ScenarioReport, String> {
-    let outset = job.outset().map_err(|mistake| mistake.cause)?;
-    let opening = async { job.open_page(&shared.browsers.living().await?).await };
-    let page = match shared.cancel.run_until_cancelled(opening).await.ok_or(INTERRUPTED)? {
-        Ok(page) => page,
-        Err(refusal) => return Ok(refusal.report(&job.scenario)),
-    };
-    let progress = |progress| shared.tell(index, progress);
-    let attendant = shared.desk.as_ref().map(|desk| {
-        let shared = shared.clone();
-        desk.attendant(&job.scenario.name, move |progress| shared.tell(index, progress))
-    });
-    let attempt = attempt_of(
-        &job.scenario,
-        outset.values,
-        Some(outset.start),
-        &page,
-        &shared.deciders,
-        &progress,
-        shared.cancel.clone(),
-    );
-    let mut report = attend(attendant, attempt, Attempt::run).await;
-    if let Some(folder) = shared.screenshots.as_ref().filter(|_| report.status != Status::Error) {
-        report.screenshot = photograph(&page, folder, index).await;
-    }
-    page.close().await;
-    Ok(report)
-}
-
-/// A page that can't be pictured, as behind an open dialog, costs the report nothing but the picture.
-async fn photograph(page: &Page, folder: &Path, index: usize) -> Option<String> {
-    let taking = page.screenshot(ScreenshotOptions { full_page: false, format: ImageFormat::Jpeg });
-    let picture = tokio::time::timeout(SCREENSHOT_LIMIT, taking).await.ok()?.ok()?;
-    let name = format!("attempt-{}.jpg", index + 1);
-    tokio::fs::write(folder.join(&name), picture).await.ok()?;
-    Some(name)
-}
-
-impl Shared {
-    fn tell(&self, attempt: usize, progress: Progress) {
-        self.events.send(Event::Attempt { attempt, progress }).ok();
     }
 }
 

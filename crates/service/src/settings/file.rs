@@ -10,8 +10,10 @@ use surefoot_deciders::{Config, Limits, Price, Profile, Roles, RunnerKind};
 use surefoot_domain::location::Location;
 use toml::Spanned;
 
-use super::{FILE_NAME, Layer, WEB_ADDRESS_FIX, web_address};
+use super::store::RetentionTable;
+use super::{Layer, WEB_ADDRESS_FIX, environments, web_address};
 use crate::ServiceError;
+use crate::environment::Environment;
 use crate::error::mistake;
 use crate::files::read_text;
 use crate::sessions::Name;
@@ -38,14 +40,12 @@ pub(super) struct ProjectFile {
     prices: BTreeMap<String, Price>,
     home: Option<PathBuf>,
     pub approvals: crate::approvals::ApprovalsTable,
-    environments: IndexMap<String, Environment>,
+    routes: Option<PathBuf>,
+    pub pictures: Option<bool>,
+    pub retention: RetentionTable,
+    pub costs: surefoot_store::Prices,
+    environments: IndexMap<String, environments::Table>,
     logins: IndexMap<Name, NamedLogin>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Environment {
-    base_url: Spanned<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -101,6 +101,8 @@ impl ProjectFile {
             decider: self.decider.clone(),
             model: self.model.clone(),
             home: self.home.as_ref().map(|home| project.join(home)),
+            routes: self.routes.as_ref().map(|routes| project.join(routes)),
+            revision: None,
             ..Layer::default()
         }
     }
@@ -124,17 +126,9 @@ impl ProjectFile {
         logins.map(|(name, login)| (name.to_string(), project.join(&login.scenario))).collect()
     }
 
-    pub fn base_url_of(&self, name: &str) -> Result<&str, ServiceError> {
-        if let Some(environment) = self.environments.get(name) {
-            return Ok(environment.base_url.get_ref());
-        }
-        let known: Vec<_> = self.environments.keys().map(String::as_str).collect();
-        let fix = if known.is_empty() {
-            format!("add `[environments.{name}]` with a `base_url` to {FILE_NAME}")
-        } else {
-            format!("{FILE_NAME} has: {}", known.join(", "))
-        };
-        Err(ServiceError::usage(format!("there is no environment named {name:?}"), fix))
+    pub fn environments(&self, project: &Path) -> Vec<Environment> {
+        let tables = self.environments.iter();
+        tables.filter_map(|(name, table)| table.environment(name, project)).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod format;
 mod history;
+mod kills;
 mod knowledge;
 mod metrics;
 mod runs;

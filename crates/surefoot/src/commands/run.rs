@@ -28,8 +28,8 @@ pub struct Run {
     /// Run each Scenario this often, and mark it flaky if its repeats differ
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU32,
-    /// Decide every step afresh, as every run of this version does
-    #[arg(long, hide = true)]
+    /// Decide every step afresh, instead of following the stored route
+    #[arg(long)]
     no_replay: bool,
     #[command(flatten)]
     reporting: Reporting,
@@ -41,9 +41,12 @@ pub struct Target {
     /// What a relative start is resolved against
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// Take the base URL from this environment of surefoot.toml
+    /// Use this environment of surefoot.toml
     #[arg(long, value_name = "NAME")]
     env: Option<String>,
+    /// The app's revision, to be stored with the run [default: the project's git commit]
+    #[arg(long)]
+    revision: Option<String>,
     /// Show the browser's window
     #[arg(long)]
     headed: bool,
@@ -54,6 +57,7 @@ impl Target {
         Layer {
             base_url: self.base_url,
             env: self.env,
+            revision: self.revision,
             headed: self.headed.then_some(true),
             ..global.flags()
         }
@@ -64,6 +68,6 @@ impl Run {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         let settings = Settings::load(Layer { jobs: self.jobs, ..self.target.flags(global) })?;
         let run = run::Run::of_files(&settings, &self.paths, &self.tags)?.repeated(self.repeat)?;
-        self.reporting.attend(run, &settings, output).await
+        self.reporting.attend(run.replaying(!self.no_replay), &settings, output).await
     }
 }

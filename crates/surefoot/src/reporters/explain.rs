@@ -49,6 +49,18 @@ pub fn explain(report: &ScenarioReport) -> Vec<Message<'_>> {
     if report.status == Status::Passed && report.agent_claim != Claim::Done {
         messages.push(warn(&report.reason));
     }
+    messages.extend(report.repairs.iter().map(|repair| {
+        Message {
+            tone: Tone::Warning,
+            label: "repaired",
+            title: format!("the stored route no longer fits {:?}: {}", repair.step, repair.cause),
+            location: report
+                .all_steps()
+                .find(|step| step.text.contains(&repair.step))
+                .map(|step| &step.location),
+            notes: vec![("was", repair.was.join("\n")), ("now", repair.now.join("\n"))],
+        }
+    }));
     messages.extend(report.warnings.iter().map(warn));
     messages
 }

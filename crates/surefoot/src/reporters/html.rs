@@ -4,7 +4,9 @@ use std::io;
 use std::time::SystemTime;
 
 use askama::Template;
+use surefoot_domain::evidence::Picture;
 use surefoot_domain::report::{RunReport, ScenarioReport, Status, StepReport};
+use surefoot_service::record::picture_path;
 
 use super::explain::explain;
 use super::wording::{Mood, attempt_name, evidence, status_word, step_remark, tally, writes};
@@ -15,17 +17,48 @@ use crate::output::style::{counted, duration, inert};
 #[template(path = "report.html")]
 struct Page<'a> {
     run: &'a RunReport,
-    /// The worst first.
-    attempts: Vec<&'a ScenarioReport>,
-    finished: String,
+    /// Each with its place in the run, the worst first.
+    attempts: Vec<(usize, &'a ScenarioReport)>,
+    written: String,
 }
 
 pub fn render(run: &RunReport) -> io::Result<String> {
-    let mut attempts: Vec<_> = run.scenarios.iter().collect();
-    attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.status));
-    let finished = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let finished = finished.replace('T', " ").replace('Z', " UTC");
-    Page { run, attempts, finished }.render().map(|page| inert(&page)).map_err(io::Error::other)
+    let mut attempts: Vec<_> = run.scenarios.iter().enumerate().collect();
+    attempts.sort_by_key(|(_, attempt)| std::cmp::Reverse(attempt.status));
+    let written = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let written = written.replace('T', " ").replace('Z', " UTC");
+    Page { run, attempts, written }.render().map(|page| inert(&page)).map_err(io::Error::other)
+}
+
+/// One picture of an attempt's recording.
+struct Frame<'a> {
+    path: String,
+    caption: &'a str,
+    /// Where the action's target is, as CSS.
+    mark: Option<String>,
+}
+
+/// The page as each action was about to be made, and as each outcome was checked.
+fn frames<'a>(index: &usize, attempt: &'a ScenarioReport) -> Vec<Frame<'a>> {
+    let before = |steps: &'a [StepReport]| {
+        steps
+            .iter()
+            .flat_map(|step| &step.actions)
+            .map(|action| (&action.before, &action.description))
+    };
+    let checked = attempt.outcomes.iter().map(|outcome| (&outcome.picture, &outcome.name));
+    let all = before(&attempt.setup)
+        .chain(before(&attempt.steps))
+        .chain(checked)
+        .chain(before(&attempt.teardown));
+    let frame = |(picture, caption): (&Option<Picture>, &'a String)| {
+        let Picture { file, mark, .. } = picture.as_ref()?;
+        let mark = mark.map(|it| {
+            format!("--x:{};--y:{};--width:{};--height:{}", it.x, it.y, it.width, it.height)
+        });
+        Some(Frame { path: picture_path(*index, file), caption, mark })
+    };
+    all.filter_map(frame).collect()
 }
 
 fn class(mood: Mood) -> &'static str {

@@ -85,7 +85,7 @@ impl Terminal {
     }
 }
 
-fn colour(mood: Mood) -> Style {
+pub(super) fn colour(mood: Mood) -> Style {
     match mood {
         Mood::Good => GOOD,
         Mood::Bad => BAD,
@@ -98,7 +98,7 @@ fn mark(mood: Mood) -> String {
     paint(colour(mood), mood.mark())
 }
 
-fn attempt_lines(report: &ScenarioReport, with_steps: bool) -> String {
+pub(super) fn attempt_lines(report: &ScenarioReport, with_steps: bool) -> String {
     let mood = Mood::of_status(report.status);
     let status = paint(colour(mood), &format!("{} {:<7}", mood.mark(), status_word(report.status)));
     let line = format!(
@@ -188,6 +188,10 @@ pub fn conclusion(report: &RunReport) -> String {
     };
     text += &tally(report).into_iter().map(count).collect::<Vec<_>>().join(", ");
     text += &format!(" in {}", duration(report.duration_ms));
+    let replayed = report.scenarios.iter().filter(|attempt| attempt.replayed).count();
+    if replayed > 0 {
+        text += &paint(FAINT, &format!(" ({replayed} replayed)"));
+    }
     if let [only] = &report.scenarios[..]
         && only.status == Status::Unverified
     {

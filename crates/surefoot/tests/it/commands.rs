@@ -53,7 +53,7 @@ async fn the_demo_catches_its_planted_bug_and_says_where_its_report_is() {
         surefoot_sample::SCENARIOS.iter().map(|sample| sample.expected.as_str()).collect();
     assert_eq!(ran.each("status"), expected);
     assert!(ran.stderr.contains("Report: .surefoot/demo/index.html"), "{}", ran.stderr);
-    assert!(project.read(".surefoot/demo/index.html").contains("attempt-1.jpg"));
+    assert!(project.read(".surefoot/demo/index.html").contains("pictures/1-001.jpg"));
     assert!(
         std::fs::read(project.path(".surefoot/demo/attempt-1.jpg"))
             .unwrap()

@@ -3,6 +3,7 @@
 mod api;
 mod approvals;
 mod commands;
+mod environments;
 mod goal;
 #[cfg(target_os = "linux")]
 mod lifecycle;
@@ -11,6 +12,9 @@ mod mcp;
 mod mistakes;
 mod processes;
 mod project;
+mod replay;
 mod reports;
 mod run;
+mod serve;
 mod sessions;
+mod stored;

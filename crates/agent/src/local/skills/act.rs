@@ -94,29 +94,32 @@ fn variant(context: &Context, phrase: &Phrase, button: Option<&Control>) -> Opti
         let name = content(label.split(['(', '–', '—', '·']).next().unwrap_or_default());
         !name.is_empty() && name.iter().all(|term| term.found_in(&said) > 0.9)
     };
-    scene.usable().filter(|control| !context.has_used(control) && control.role != Role::Listbox).find_map(|control| {
-        let (choice, label) = match control
-            .options
-            .iter()
-            .position(|option| !option.disabled && is_said(&option.label))
-        {
-            Some(index) if !control.options[index].selected => {
-                (Move::Select(control.id, vec![index]), &control.options[index].label)
-            }
-            None if control.role == Role::Radio
-                && control.checked == Some(false)
-                && is_said(control.label()) =>
+    scene
+        .usable()
+        .filter(|control| !context.has_used(control) && control.role != Role::Listbox)
+        .find_map(|control| {
+            let (choice, label) = match control
+                .options
+                .iter()
+                .position(|option| !option.disabled && is_said(&option.label))
             {
-                (Move::SetChecked(control.id, true), &control.name)
-            }
-            _ => return None,
-        };
-        let chosen = content(label);
-        let mut rest = phrase.clone();
-        rest.words.retain(|word| word.part == Part::Verb || word.term.found_in(&chosen) == 0.0);
-        let button = button.or_else(|| Some(scene.find(&rest, Purpose::Act).ok()?.control))?;
-        goes_with(context, control, button).then_some(choice)
-    })
+                Some(index) if !control.options[index].selected => {
+                    (Move::Select(control.id, vec![index]), &control.options[index].label)
+                }
+                None if control.role == Role::Radio
+                    && control.checked == Some(false)
+                    && is_said(control.label()) =>
+                {
+                    (Move::SetChecked(control.id, true), &control.name)
+                }
+                _ => return None,
+            };
+            let chosen = content(label);
+            let mut rest = phrase.clone();
+            rest.words.retain(|word| word.part == Part::Verb || word.term.found_in(&chosen) == 0.0);
+            let button = button.or_else(|| Some(scene.find(&rest, Purpose::Act).ok()?.control))?;
+            goes_with(context, control, button).then_some(choice)
+        })
 }
 
 /// Whether `field` is one of the settings of `button`.

@@ -32,10 +32,13 @@ pub fn capture(context: &Context, what: &Phrase, into: &str) -> Outcome {
             })
     };
     let in_field = || {
-        let found = match scene.find_where(what, Purpose::Field, |control| control.value.is_some()) {
-    Err(Halt::Fault(_)) if what.is_vague() => scene.find_where(what, Purpose::Field, |control| !control.is_blank()),
-    found => found,
-}?;
+        let found = match scene.find_where(what, Purpose::Field, |control| control.value.is_some())
+        {
+            Err(Halt::Fault(_)) if what.is_vague() => {
+                scene.find_where(what, Purpose::Field, |control| !control.is_blank())
+            }
+            found => found,
+        }?;
         let is_meant = found.is_anchored && found.precision > 0.5 && !found.control.is_blank()
             || what.role.is_some();
         if is_meant {

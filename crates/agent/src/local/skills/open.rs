@@ -180,7 +180,10 @@ pub fn unfold(context: &Context, menu: &Phrase) -> Outcome {
 
 pub fn expand_all(context: &Context) -> Outcome {
     let is_folded = |part: &&Control| {
-        part.expanded == Some(false) && part.is_pressable() && !part.has_popup && !part.commits()
+        part.expanded == Some(false)
+            && part.is_pressable()
+            && !part.has_popup
+            && !part.commits()
             && context.scene.within(part.container, ContainerKind::Navigation).is_none()
     };
     match context.scene.usable().filter(is_folded).find(|part| !context.has_used(part)) {

@@ -1,0 +1,143 @@
+//! Keeps a run in the store as it happens. Whatever goes wrong with that is a warning, never a verdict.
+
+mod findings;
+mod revision;
+
+use std::path::Path;
+use std::time::Duration;
+
+use surefoot_domain::report::{RunReport, SCHEMA_VERSION, ScenarioReport, Status};
+use surefoot_store::{Hold, Journal, NewRun, Retention, Store, StoreError};
+pub use surefoot_store::{Planned, RunKind};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+pub(crate) use self::findings::note_findings;
+use crate::environment::without_credentials;
+use crate::{ServiceError, Settings};
+
+const CANCEL_POLL: Duration = Duration::from_millis(300);
+/// So that the first run after a long time does not spend it all on pruning.
+const MOST_PRUNED: usize = 20;
+
+/// A run that is going on. Should this be dropped before its end, the run shows as an `error`.
+pub struct Recording(Result<Open, ServiceError>);
+
+struct Open {
+    store: Store,
+    journal: Journal,
+    retention: Retention,
+    _hold: Hold,
+}
+
+impl Recording {
+    pub async fn begin(
+        settings: &Settings,
+        id: &str,
+        kind: RunKind,
+        title: &str,
+        attempts: Vec<Planned>,
+    ) -> Self {
+        let opening = async {
+            let (store, revision) = tokio::join!(settings.store(), revision::of(settings));
+            let run = NewRun {
+                id: id.to_owned(),
+                kind,
+                title: title.to_owned(),
+                environment: settings.environment.as_ref().map(|it| it.name.clone()),
+                revision,
+                base_url: settings.base_url.as_ref().map(without_credentials),
+                started_ms: None,
+                attempts,
+            };
+            let store = store?;
+            let _hold = store.begin_run(&run).await?;
+            Ok(Open { journal: store.journal(id), store, retention: settings.retention, _hold })
+        };
+        Self(opening.await)
+    }
+
+    /// `None` when the store could not be opened.
+    pub fn journal(&self) -> Option<&Journal> {
+        self.0.as_ref().ok().map(|open| &open.journal)
+    }
+
+    pub fn store(&self) -> Option<&Store> {
+        self.0.as_ref().ok().map(|open| &open.store)
+    }
+
+    /// Cancels `cancel` once any process asks the store to stop this run, for as long as the handle is kept.
+    pub fn cancel_when_asked(&self, cancel: CancellationToken) -> Option<AbortOnDropHandle<()>> {
+        let (store, id) = (self.store()?.clone(), self.journal()?.run_id().to_owned());
+        Some(AbortOnDropHandle::new(tokio::spawn(async move {
+            while !store.is_cancelled(&id).await.unwrap_or(false) {
+                tokio::time::sleep(CANCEL_POLL).await;
+            }
+            cancel.cancel();
+        })))
+    }
+
+    /// Gives a warning if any of the run could not be kept.
+    pub async fn end(self, status: Status, duration_ms: u64) -> Option<String> {
+        match self.0 {
+            Ok(open) => {
+                let error = open.end(status, duration_ms).await.err()?;
+                Some(format!("some of this run's evidence was not kept: {error}"))
+            }
+            Err(error) => Some(format!("this run was not kept: {error}")),
+        }
+    }
+}
+
+impl Open {
+    async fn end(self, status: Status, duration_ms: u64) -> Result<(), StoreError> {
+        let flushed = self.journal.flush().await;
+        self.store.end_run(self.journal.run_id(), status, duration_ms).await?;
+        // What is left is found again by the next run, or by `runs prune`, which says why.
+        self.store.prune(self.retention, MOST_PRUNED).await.ok();
+        flushed
+    }
+}
+
+/// Where a picture of an attempt stands in the folder of an HTML report.
+pub fn picture_path(attempt: usize, name: &str) -> String {
+    format!("pictures/{}-{name}", attempt + 1)
+}
+
+/// Moves the requests to models and their responses into the attempt's evidence.
+pub async fn keep_exchanges(journal: &Journal, attempt: usize, report: &mut ScenarioReport) {
+    for place in report.model_log.iter_mut().filter_map(|call| call.evidence.as_mut()) {
+        let path = Path::new(place).to_owned();
+        let (Ok(exchange), Some(name)) = (tokio::fs::read(&path).await, path.file_name()) else {
+            continue;
+        };
+        let name = name.to_string_lossy();
+        journal.attach(attempt, &name, exchange);
+        *place = journal.place_of(attempt, &name);
+        tokio::fs::remove_file(&path).await.ok();
+        path.parent().map(std::fs::remove_dir);
+    }
+}
+
+/// A stored run as `run --json` gave it. An attempt that has not ended is an `error` so far.
+pub async fn report_of(store: &Store, id: &str) -> Result<Option<RunReport>, StoreError> {
+    let Some(run) = store.run(id).await? else { return Ok(None) };
+    let attempts = store.attempts(id).await?;
+    let mut statuses = std::collections::HashMap::<_, std::collections::HashSet<_>>::new();
+    for attempt in attempts.iter().filter(|_| !run.is_cancelled) {
+        statuses.entry(&attempt.scenario).or_default().extend(attempt.status);
+    }
+    let mut scenarios = Vec::new();
+    for attempt in &attempts {
+        let flaky = statuses.get(&attempt.scenario).is_some_and(|ends| ends.len() > 1);
+        let stored = store.attempt(id, attempt.attempt).await?;
+        scenarios.extend(stored.map(|(_, report)| ScenarioReport { flaky, ..report }));
+    }
+    Ok(Some(RunReport {
+        schema_version: SCHEMA_VERSION,
+        run_id: run.id,
+        status: run.status.unwrap_or(Status::Error),
+        duration_ms: run.duration_ms.unwrap_or_default(),
+        scenarios,
+    }))
+}

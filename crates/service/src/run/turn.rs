@@ -1,0 +1,167 @@
+//! One whole attempt: its login, its route, its pictures and its journal, whoever schedules it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use surefoot_agent::replay::Replay;
+use surefoot_agent::{Attempt, Film};
+use surefoot_browser::Page;
+use surefoot_deciders::Deciders;
+use surefoot_domain::event::{Event, Progress};
+use surefoot_domain::report::{ScenarioReport, Status};
+use surefoot_store::Journal;
+use tokio::sync::OnceCell;
+use tokio::sync::mpsc::UnboundedSender;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{Browsers, Run, attempt_of};
+use crate::Settings;
+use crate::approvals::{Desk, attend};
+use crate::job::{Job, Outset};
+use crate::record::{self, picture_path};
+use crate::routes::RouteFile;
+
+const INTERRUPTED: &str = "interrupted";
+
+/// What the attempts of a run share on one machine.
+pub struct Stage {
+    settings: Settings,
+    deciders: Deciders,
+    browsers: Arc<Browsers>,
+    replays: bool,
+    report_folder: Option<PathBuf>,
+    /// Why the environment is not ready. It is waited for once.
+    readiness: OnceCell<Result<(), String>>,
+}
+
+/// One attempt, and who hears of it.
+#[derive(Clone)]
+pub struct Turn {
+    /// Its place in the run.
+    pub index: usize,
+    pub repeat: u32,
+    pub job: Arc<Job>,
+    pub journal: Option<Journal>,
+    /// Where it waits for a person. With none, it is blocked instead.
+    pub desk: Option<Desk>,
+    pub events: UnboundedSender<Event>,
+    pub cancel: CancellationToken,
+}
+
+impl Turn {
+    pub fn tell(&self, progress: Progress) {
+        if let Some(journal) = &self.journal {
+            journal.tell(self.index, progress.clone());
+        }
+        self.events.send(Event::Attempt { attempt: self.index, progress }).ok();
+    }
+
+    fn unstarted(&self, reason: impl Into<String>) -> ScenarioReport {
+        ScenarioReport {
+            repeat: self.repeat,
+            ..ScenarioReport::unstarted(&self.job.scenario, reason)
+        }
+    }
+}
+
+impl Run {
+    pub fn stage(&self, browsers: Arc<Browsers>) -> Arc<Stage> {
+        Arc::new(Stage {
+            settings: self.settings.clone(),
+            deciders: self.deciders.clone(),
+            browsers,
+            replays: self.replays,
+            report_folder: self.screenshots.clone(),
+            readiness: OnceCell::new(),
+        })
+    }
+}
+
+impl Stage {
+    /// Gives a report whatever happens. The journal may not have written all of it yet.
+    pub async fn take(self: Arc<Self>, turn: Turn) -> ScenarioReport {
+        if turn.cancel.is_cancelled() {
+            return turn.unstarted(INTERRUPTED);
+        }
+        turn.tell(Progress::Started { name: turn.job.scenario.name.clone(), repeat: turn.repeat });
+        // A task of its own, so that attempts use several cores and a panic ends only one.
+        let task = AbortOnDropHandle::new(tokio::spawn(self.in_fresh_context(turn.clone())));
+        let report = match task.await {
+            Ok(Ok(report)) => ScenarioReport { repeat: turn.repeat, ..report },
+            Ok(Err(reason)) => turn.unstarted(reason),
+            Err(panic) => turn.unstarted(format!("Surefoot has a bug: {panic}")),
+        };
+        turn.tell(Progress::Finished(Box::new(report.clone())));
+        report
+    }
+
+    /// An error is the reason why the attempt could not begin.
+    async fn in_fresh_context(self: Arc<Self>, turn: Turn) -> Result<ScenarioReport, String> {
+        let Turn { job, cancel, .. } = &turn;
+        let outset = job.outset().map_err(|mistake| mistake.cause)?;
+        cancel.run_until_cancelled(self.until_ready()).await.ok_or(INTERRUPTED)??;
+        let opening = async { job.open_page(&self.browsers.living().await?).await };
+        let page = match cancel.run_until_cancelled(opening).await.ok_or(INTERRUPTED)? {
+            Ok(page) => page,
+            Err(refusal) => return Ok(refusal.report(&job.scenario)),
+        };
+        let mut report = self.perform(&turn, outset.clone(), &page).await;
+        page.close().await;
+        if let Some(journal) = &turn.journal {
+            record::keep_exchanges(journal, turn.index, &mut report).await;
+            record::note_findings(journal, turn.index, &report, &self.settings, &outset.start);
+        }
+        Ok(report)
+    }
+
+    async fn until_ready(&self) -> Result<(), String> {
+        let Some(environment) = &self.settings.environment else { return Ok(()) };
+        self.readiness.get_or_init(|| environment.until_ready()).await.clone()
+    }
+
+    async fn perform(&self, turn: &Turn, outset: Outset, page: &Page) -> ScenarioReport {
+        let scenario = &turn.job.scenario;
+        let route_file = RouteFile::of(&self.settings, scenario);
+        let stored = route_file.as_ref().filter(|_| self.replays).and_then(RouteFile::route);
+        let (Outset { start, values }, cancel) = (outset, turn.cancel.clone());
+        let progress = |progress| turn.tell(progress);
+        let attempt =
+            attempt_of(scenario, values, Some(start), page, &self.deciders, &progress, cancel);
+        let (replay, trail) = Replay::new(attempt.planner, stored);
+        let attempt = Attempt { planner: Box::new(replay), ..attempt };
+        let attendant = turn.desk.as_ref().map(|desk| {
+            let turn = turn.clone();
+            desk.attendant(&scenario.name, move |progress| turn.tell(progress))
+        });
+        let mut report =
+            attend(attendant, attempt, |attempt| attempt.run_filmed(self.film(turn))).await;
+
+        let trail = std::mem::take(&mut *trail.lock());
+        (report.replayed, report.repairs) = (trail.was_replayed, trail.repairs);
+        if let Some(file) = route_file {
+            let verified = (report.status == Status::Passed).then_some(trail.route);
+            report.warnings.extend(file.conclude(verified));
+        }
+        report
+    }
+
+    fn film(&self, turn: &Turn) -> Film {
+        let (index, journal, folder) =
+            (turn.index, turn.journal.clone(), self.report_folder.clone());
+        if !self.settings.pictures || journal.is_none() && folder.is_none() {
+            return Film::default();
+        }
+        Film::new(turn.job.scenario.viewport.unwrap_or_default(), move |name, picture| {
+            if let Some(path) = folder.as_ref().map(|folder| folder.join(picture_path(index, name)))
+            {
+                // A folder that takes no picture takes no report either, and that is warned of.
+                path.parent().map(std::fs::create_dir_all);
+                std::fs::write(path, &picture).ok();
+            }
+            if let Some(journal) = &journal {
+                journal.attach(index, name, picture);
+            }
+        })
+    }
+}
