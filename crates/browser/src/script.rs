@@ -2,6 +2,7 @@
 
 pub(crate) const SOURCE: &str = concat!(
     "(() => { \"use strict\";",
+    include_str!("../script/observe/realms.js"),
     include_str!("../script/observe/registry.js"),
     include_str!("../script/observe/roles.js"),
     include_str!("../script/observe/name.js"),
@@ -9,6 +10,7 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("../script/observe/visibility.js"),
     include_str!("../script/observe/survey.js"),
     include_str!("../script/observe/targets.js"),
+    include_str!("../script/observe/widgets.js"),
     include_str!("../script/observe/structure.js"),
     include_str!("../script/observe/caption.js"),
     include_str!("../script/observe/report.js"),

@@ -3,7 +3,7 @@
 use surefoot_domain::report::Status;
 use surefoot_testkit::Server;
 
-use crate::harness::{finish, play, sent, serve_page};
+use crate::harness::{NOTHING, finish, follow, play, sent, serve_page};
 
 #[test]
 fn an_element_with_only_a_listener_is_clicked() {
@@ -178,4 +178,54 @@ fn a_card_is_moved_by_pointer_events() {
         "cards.forEach((card) => card.onpointerdown = () => { held = card });
         onpointerup = ({ x, y }) => held && drop(document.elementFromPoint(x, y).closest('section'))",
     );
+}
+
+/// Sliders with no role, each `row` holding a `.slider` and a `.shown` for its value.
+fn bare_sliders(rows: &str) -> Server {
+    serve_page(&format!(
+        r#"<style>.slider {{ height: 12px; margin: 9px }} .handle {{ display: block; width: 12px; height: 12px; background: grey }}</style>
+        {}<button onclick="hit('apply', values)">Apply</button>
+        <script>const values = [];
+        document.querySelectorAll('.handle').forEach((handle, index) => {{
+          const shown = document.querySelectorAll('.shown')[index];
+          values[index] = 5;
+          handle.onkeydown = ({{ key }}) => {{
+            values[index] += {{ ArrowRight: 1, ArrowLeft: -1 }}[key] ?? 0;
+            if (shown) shown.textContent = values[index];
+          }};
+        }})</script>"#,
+        rows.replace("SLIDER", "<div class=slider><span class=handle tabindex=0></span></div>")
+    ))
+}
+
+#[test]
+fn a_slider_with_no_role_is_set_by_the_number_beside_it() {
+    for rows in [
+        "<p>Bass</p>SLIDER<p class=shown>5</p><p>Treble</p>SLIDER<p class=shown>5</p>",
+        "<p>Bass: <b class=shown>5</b> dB</p>SLIDER<p>Treble: <b class=shown>5</b> dB</p>SLIDER",
+    ] {
+        let server = bare_sliders(rows);
+        finish(&server, &["Set the treble to 9", "Set the bass to -2", "Apply"]);
+        assert_eq!(sent(&server), ["apply: -2,9"]);
+    }
+}
+
+#[test]
+fn the_ends_of_a_scale_are_not_taken_for_a_sliders_value() {
+    let server = bare_sliders("<p>Bass</p>SLIDER<p><span>0</span> <span>10</span></p>");
+    assert_eq!(follow(&server, &["Set the bass to 0", "Apply"]).status, Status::Blocked);
+    assert_eq!(sent(&server), NOTHING);
+}
+
+#[test]
+fn a_tile_of_a_grid_that_only_listens_for_the_mouse_moves_by_a_row() {
+    let server = serve_page(
+        r#"<style>ul { width: 240px; user-select: none } li { float: left; width: 80px; height: 80px; list-style: none }</style>
+        <ul id=grid><li>Ash<li>Birch<li>Cedar<li>Elm<li>Fir<li>Oak</ul>
+        <script>let held;
+        grid.onmousedown = ({ target }) => { held = target };
+        onmouseup = ({ target }) => hit(held.textContent, target.textContent)</script>"#,
+    );
+    finish(&server, &["Drag Birch down by one"]);
+    assert_eq!(sent(&server), ["Birch: Fir"]);
 }

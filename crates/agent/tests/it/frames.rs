@@ -98,3 +98,23 @@ fn small_buttons_in_a_scrolled_frame_are_hit_at_any_pixel_ratio() {
         assert_eq!(sent(&server), ["D6"]);
     }
 }
+
+#[test]
+fn fields_that_one_document_made_and_a_frame_adopted_are_still_fields() {
+    let server = serve_page(
+        r#"<div id=fields><label>Title <input id=title_></label><label>Body <textarea id=body_></textarea></label>
+        <label>Shelf <select id=shelf><option>Inbox<option>Travel</select></label></div><iframe id=frame></iframe>
+        <button id=move onclick="frame.contentDocument.body.append(fields)">Pop out</button><button id=save>Save</button>
+        <script>const all = [title_, body_, shelf];
+        save.onclick = () => hit('save', all.map((field) => field.value))</script>"#,
+    );
+    finish(
+        &server,
+        &[
+            "Click Pop out",
+            "Set the title to Trip, the body to Pack and the shelf to Travel",
+            "Save",
+        ],
+    );
+    assert_eq!(sent(&server), ["save: Trip,Pack,Travel"]);
+}

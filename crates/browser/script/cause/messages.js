@@ -89,9 +89,9 @@ function followSockets() {
   wrapConstructor("WebSocket", listenForReplies);
   wrapMethod(WebSocket.prototype, "send", (call, [data], socket) => {
     if (socket.readyState !== WebSocket.OPEN || !driverBinding) return call();
-    const isBytes = data instanceof ArrayBuffer || ArrayBuffer.isView(data);
+    const isBytes = isOfClass(data, "ArrayBuffer") || ArrayBuffer.isView(data);
     const text = isBytes ? decoder.decode(data) : String(data);
-    const body = data instanceof Blob ? null : text;
+    const body = isOfClass(data, "Blob") || isOfClass(data, "File") ? null : text;
     const { cause } = currentTrace();
     const ticket = cause > 0 && body !== null ? ++lastTicket : null;
     // The page may use its buffer again as soon as this returns.

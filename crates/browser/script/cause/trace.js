@@ -158,3 +158,12 @@ function followInput() {
     addEventListener(type, leave, { capture: true, passive: true });
   }
 }
+
+/**
+ * Unlike `instanceof`, this holds for an object that another frame made.
+ * @param {unknown} value
+ * @param {string} name
+ */
+function isOfClass(value, name) {
+  return Object.prototype.toString.call(value) === `[object ${name}]`;
+}

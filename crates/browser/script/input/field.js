@@ -41,7 +41,7 @@ function kindOfField(field) {
     if (TYPED_INPUTS.includes(field.type)) return "line";
   } else if (field instanceof HTMLElement && field.isContentEditable) {
     return "editor";
-  } else if (field.matches("[role=slider], [role=spinbutton], [aria-valuenow]")) {
+  } else if (field.matches("[role=slider], [role=spinbutton], [aria-valuenow]") || isSliderHandle(field)) {
     return "slider";
   } else if (field.matches("[role=textbox], [contenteditable]")) {
     throw new Obstructed({ kind: "read_only" });
@@ -154,9 +154,9 @@ async function setNative({ id, text }) {
 async function readSlider({ id }) {
   await nextTask();
   const slider = attached(id);
-  const number = (/** @type {string | null} */ text) => (text ? Number(text) : null);
+    const number = (/** @type {string | null | undefined} */ text) => (text ? Number(text) : null);
   return {
-    now: number(slider.ariaValueNow),
+    now: number(slider.ariaValueNow ?? readoutOf(slider)),
     min: number(slider.ariaValueMin),
     max: number(slider.ariaValueMax),
   };

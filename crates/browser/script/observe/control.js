@@ -26,7 +26,8 @@ function fieldText(field) {
   if (field instanceof HTMLInputElement && field.files) return [...field.files].map((it) => it.name).join(", ");
   if (isTextControl(field)) return field.value;
   const declared = field.getAttribute("aria-valuetext") ?? field.getAttribute("aria-valuenow");
-  if (declared !== null) return declared;
+    if (declared !== null) return declared;
+  if (isSliderHandle(field)) return readoutOf(field) ?? "";
   if (ariaRoleOf(field) === "listbox") {
     const chosen = [...field.querySelectorAll("[aria-selected=true]")];
     return chosen.map((option) => squeeze(option.textContent ?? "")).join(", ");
@@ -118,8 +119,9 @@ function addFieldState(element, role, control) {
     control.value = holdsSecret(element) ? { secret: { filled: text !== "" } } : { text };
   }
   if (role === "slider" || role === "spinbutton") {
+        const hasUsualRange = role === "slider" && element.matches("input, [role]");
     const limit = (/** @type {string} */ end, /** @type {string} */ usual) =>
-      parseFloat(element.getAttribute(end) ?? element.getAttribute(`aria-value${end}`) ?? (role === "slider" ? usual : ""));
+      parseFloat(element.getAttribute(end) ?? element.getAttribute(`aria-value${end}`) ?? (hasUsualRange ? usual : ""));
     const range = { min: limit("min", "0"), max: limit("max", "100") };
     if (Number.isFinite(range.min) && Number.isFinite(range.max)) control.range = range;
   }
@@ -145,7 +147,7 @@ function addDeclaredState(element, role, control) {
   if (element.getAttribute("data-toggle") === "dropdown" || element.getAttribute("data-bs-toggle") === "dropdown") {
     control.has_popup = true;
   }
-  if (element.getAttribute("draggable") === "true") control.draggable = true;
+    if (element.matches("[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]")) control.draggable = true;
   if (DISABLED_CLASS.test(classes) && !element.matches(":enabled")) control.disabled = true;
   control.checked = toggleState(element);
   control.description = descriptionOf(element, /** @type {string} */ (control.name)) || undefined;
@@ -170,10 +172,10 @@ function describeControl(element, role, shownText, isConcealed = false) {
   const name = nameOf(element, role, isConcealed);
   /** @type {Record<string, unknown> & { name: string }} */
   const control = { role, name };
-  const attributes = element.getAttributeNames();
+    const attributes = element.hasAttributes() ? element.getAttributeNames() : [];
   const isField = tag === "input" || FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
   if (isField) addFieldState(element, role, control);
-  if (attributes.length > 0 || !name) addDeclaredState(element, role, control);
+    if (!name || attributes.some((it) => it !== "href" && it !== "id")) addDeclaredState(element, role, control);
   if (tag === "a") control.href = destinationOf(element);
   if (tag === "summary") control.expanded = element.parentElement?.hasAttribute("open");
   if (element.matches(":disabled")) control.disabled = true;

@@ -52,8 +52,9 @@ class Reading extends Survey {
   addGenerated(element, pseudo) {
     const text = generatedText(element, pseudo);
     if (!/[\p{L}\p{N}\p{Sc}]/u.test(text)) return;
-    const style = getComputedStyle(element, pseudo);
+        const style = styleOf(element, pseudo);
     if (style.visibility !== "visible" || style.opacity === "0" || isInkless(style)) return;
+    this.keepApart();
     this.pieces.push("");
     this.shownPieces.push(transformText(text, style.textTransform, true));
     this.lineHolder ??= element;

@@ -16,6 +16,8 @@ const frameIds = new WeakMap();
 const listeningNodes = new Map();
 /** @type {Set<Element>} */
 let pointerListeners = new Set();
+/** @type {Set<Element | undefined>} Those that listen for a press but for no click, as a drag begins. */
+let holdListeners = new Set();
 
 const MOST_HOSTS_PROBED = 3000;
 const SHADOW_HOSTS = new Set(
@@ -88,11 +90,15 @@ function adoptListeners(keys, ...nodes) {
   });
 }
 
-/** @param {number[]} keys The nodes that listen for the pointer now. */
-function setListeners(keys) {
+/**
+ * @param {number[]} keys The nodes that listen for the pointer now.
+ * @param {number[]} holdKeys
+ */
+function setListeners(keys, holdKeys) {
   const current = new Set(keys);
   for (const key of listeningNodes.keys()) if (!current.has(key)) listeningNodes.delete(key);
-  pointerListeners = new Set(listeningNodes.values());
+    pointerListeners = new Set(listeningNodes.values());
+  holdListeners = new Set(holdKeys.map((key) => listeningNodes.get(key)));
 }
 
 /**

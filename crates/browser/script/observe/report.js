@@ -48,7 +48,8 @@ function reportControls(survey, modal) {
     control.line = found.line;
     if (element === focused) control.focused = true;
     if (context.disabled) control.disabled = true;
-    if (context.cursor === "grab" || context.cursor === "move") control.draggable = true;
+        const invitesDrag = context.cursor === "grab" || context.cursor === "move";
+    if (invitesDrag || (role === "clickable" && isSortable(element))) control.draggable = true;
     if (isShutOut(element, context, found.at, modal)) control.inert = true;
     if (forms.size > 0) {
       const ownership = ownershipOf(element);

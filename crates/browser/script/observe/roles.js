@@ -78,8 +78,8 @@ function ariaRoleOf(element) {
 }
 
 /** @param {Element} element */
-function isEditor(element) {
-  if (element === document.body && document.designMode === "on") return true;
+function isEditor(element, tag = element.localName) {
+  if (tag === "body" && document.designMode === "on") return true;
   const editable = element.getAttribute("contenteditable");
   return editable !== null && element instanceof HTMLElement && element.isContentEditable;
 }
@@ -106,9 +106,10 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
     case "summary":
       return declared ?? "button";
     case "a":
-      return declared ?? (element.hasAttribute("href") ? "link" : undefined);
+            return declared ?? (isSliderHandle(element) ? "slider" : element.hasAttribute("href") ? "link" : undefined);
     default:
-      return declared ?? (isEditor(element) ? "textbox" : undefined);
+            if (tag !== "body" && !element.hasAttributes()) return undefined;
+      return declared ?? (isEditor(element, tag) ? "textbox" : isSliderHandle(element) ? "slider" : undefined);
   }
 }
 

@@ -73,7 +73,9 @@ class Survey {
   lineHolder = null;
   lineKind = "plain";
   /** @type {Found | null} */
-  lastInLine = null;
+    lastInLine = null;
+  /** @type {CSSStyleDeclaration[]} Of the inline elements that have just ended. Their gaps matter only if the line goes on. */
+  ended = [];
 
   /** @param {Element} root */
   constructor(root) {
@@ -105,26 +107,29 @@ class Survey {
   visit(element, outer) {
     const tag = element.localName;
     if (UNDRAWN.has(tag)) return;
-    const style = getComputedStyle(element);
+        const style = styleOf(element);
     const { display } = style;
     if (display === "none" || display === "") return this.passOver(element, outer);
     if (tag === "br") return this.endLine();
 
-    const { position, overflow } = style;
+        const overflow = display === "inline" || display === "table-row" ? "visible" : style.overflow;
+    const isPlain = overflow === "visible" && outer.clipping === CLIPS_NOTHING && isAlwaysInFlow(display);
+    const position = isPlain ? "static" : style.position;
     const hasAttributes = element.hasAttributes();
     const aria = hasAttributes ? ariaRoleOf(element) : "";
     const context = this.contextWithin(element, style, position, overflow, outer);
     const isVisible = style.visibility === "visible";
     const isShown = isVisible && !context.transparent && context.clipping === CLIPS_NOTHING;
-    context.kind = TEXT_TAGS.get(tag) ?? context.kind;
+        const textKind = TEXT_TAGS.get(tag);
+    context.kind = textKind ?? context.kind;
     if (hasAttributes) readAttributes(element, aria, context);
 
     const kind = isShown ? containerKindOf(element, tag, aria) : undefined;
     const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
-    const isBlock = kind !== undefined || !isInline || tag === "text" || TEXT_TAGS.get(tag) === "heading";
+    const isBlock = kind !== undefined || !isInline || tag === "text" || textKind === "heading";
     const outerBox = this.box;
     if (isBlock) this.openBox(element, tag, kind);
-    else this.keepApart(style, "Left");
+        else this.keepApart(style);
 
     const role = roleInWalk(element, tag, aria, context, outer);
     let found = null;
@@ -136,7 +141,7 @@ class Survey {
     const firstLine = this.lines.length;
     this.visitContent(element, tag, style, isShown, context);
     if (found) this.closeControl(found, firstPiece, firstControl);
-    if (!isBlock) return this.keepApart(style, "Right");
+        if (!isBlock) return void (this.lineHolder && this.ended.push(style));
 
     const box = this.closeBox(outerBox);
     if (context.kind !== outer.kind && this.lines.length - firstLine > MOST_LINES_IN_A_MESSAGE) {
@@ -199,7 +204,11 @@ class Survey {
     const isFolded = tag === "details" && !element.hasAttribute("open");
     if (element.hasAttributes() && style.contentVisibility === "hidden") return this.noteHidden(element);
 
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+        const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    if (!root && !assigned && !element.firstElementChild) {
+      const text = isRead && !isFolded && element.textContent;
+      return text ? this.addText(text, element, style, context) : undefined;
+    }
     let index = 0;
     let child = assigned?.[0] ?? (root ?? element).firstChild;
     for (; child; child = assigned?.length ? assigned[++index] : child.nextSibling) {
@@ -250,7 +259,8 @@ class Survey {
    */
   addText(text, holder, style, context) {
     if (!/\S/.test(text)) return this.lineHolder ? this.addPiece(" ") : undefined;
-    if (isInkless(style)) return;
+        if (isInkless(style)) return;
+    this.keepApart();
     const isPreformatted = text.includes("\n") && style.whiteSpaceCollapse !== "collapse";
     if (isPreformatted) {
       for (const [index, row] of text.split("\n").entries()) {
@@ -271,12 +281,15 @@ class Survey {
 
   /**
    * Inline elements that CSS sets apart, such as badges, are separate words.
-   * @param {CSSStyleDeclaration} style
-   * @param {"Left" | "Right"} side
+      * @param {CSSStyleDeclaration} [next] Of the one that begins here.
    */
-  keepApart(style, side) {
-    if (!this.lineHolder || /\s$/.test(this.pieces.at(-1) ?? "")) return;
-    if (parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]) > 3) this.addPiece(" ");
+  keepApart(next) {
+    if (!this.lineHolder || (!next && this.ended.length === 0)) return;
+    const ended = this.ended.splice(0);
+    if (/\s$/.test(this.pieces.at(-1) ?? "")) return;
+    const isGap = (/** @type {string} */ margin, /** @type {string} */ padding) => parseFloat(margin) + parseFloat(padding) > 3;
+    const isApart = ended.some((it) => isGap(it.marginRight, it.paddingRight)) || (next && isGap(next.marginLeft, next.paddingLeft));
+    if (isApart) this.addPiece(" ");
   }
 
   /** @param {number} first */
@@ -291,8 +304,9 @@ class Survey {
       const text = this.textFrom(this.lineStart);
       this.lines.push({ text, shown: this.shownLine(), kind: this.lineKind, element: this.lineHolder, from: this.lineFrom, at: ++this.clock, box: undefined });
       this.addPiece("\n");
-      this.lineHolder = null;
+            this.lineHolder = null;
       this.lineKind = "plain";
+      if (this.ended.length > 0) this.ended = [];
     }
     this.lineStart = this.looseStart = this.pieces.length;
     this.lineFrom = this.clock;

@@ -23,13 +23,13 @@ function roleInWalk(element, tag, aria, context, outer) {
     return isContent ? undefined : role;
   }
   if (NEVER_CLICKABLE.has(tag)) return undefined;
-  if (element instanceof HTMLLabelElement && element.control) {
+    if (tag === "label" && element instanceof HTMLLabelElement && element.control) {
     context.inControl = true;
     return undefined;
   }
   const startsPointing = context.cursor !== outer.cursor && POINTING_CURSORS.has(context.cursor);
-  const invites = startsPointing || element.getAttribute("draggable") === "true";
-  return pointerListeners.has(element) || (invites && !outer.inControl) ? "clickable" : undefined;
+    const invites = startsPointing || element.hasAttributes() && element.getAttribute("draggable") === "true";
+    return pointerListeners.has(element) || ((invites || isSortable(element)) && !outer.inControl) ? "clickable" : undefined;
 }
 
 /**
@@ -73,7 +73,7 @@ function isTarget(survey, found, firstPiece, firstInner) {
   if (survey.lines.length - found.line > MOST_LINES_IN_A_TARGET || survey.controls.length - firstInner > 8) return false;
   const { width, height } = element.getBoundingClientRect();
   if (width * height === 0 || width * height > 0.6 * innerWidth * innerHeight) return false;
-  if (element.getAttribute("draggable") === "true") return true;
+    if (element.getAttribute("draggable") === "true" || isSortable(element)) return true;
   const inner = survey.controls.slice(firstInner).filter((it) => it.role);
   if (inner.length === 0) return true;
   const bare = (/** @type {string} */ text) => text.replace(/\s/g, "").length;

@@ -8,6 +8,28 @@ const CLIPS_ALL = 3;
 
 const TRANSPARENT_COLOUR = /^rgba\(.*, 0\)$|\/ 0\)$/;
 
+/** @type {Record<string, WeakMap<Element, CSSStyleDeclaration>>} By pseudo-element. */
+const styles = { "": new WeakMap(), "::before": new WeakMap(), "::after": new WeakMap() };
+
+/**
+ * A computed style is always current, and costs as much to make as three of its properties to read.
+ * @param {Element} element
+ */
+function styleOf(element, pseudo = "") {
+  const known = styles[pseudo];
+  let style = known.get(element);
+  if (!style) known.set(element, (style = getComputedStyle(element, pseudo)));
+  return style;
+}
+
+/**
+ * CSS makes a block of whatever it takes out of the flow.
+ * @param {string} display
+ */
+function isAlwaysInFlow(display) {
+  return display === "inline" || display === "table-cell" || display === "table-row" || display === "inline-block";
+}
+
 /**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
@@ -63,7 +85,8 @@ function isBanished(element, style) {
 function isInkless(style) {
   if (style.fontSize === "0px") return true;
   // Gradient lettering is transparent over a background that is clipped to it.
-  return TRANSPARENT_COLOUR.test(style.color) && style.backgroundClip !== "text";
+    const { color } = style;
+  return color.endsWith(" 0)") && TRANSPARENT_COLOUR.test(color) && style.backgroundClip !== "text";
 }
 
 /**

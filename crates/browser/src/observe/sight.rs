@@ -17,6 +17,7 @@ use crate::{BrowserError, Page};
 
 const POINTER_EVENTS: [&str; 7] =
     ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
+const PRESS_EVENTS: [&str; 2] = ["mousedown", "pointerdown"];
 /// Each costs a call. Past this, a page's further elements are known by their cursor and text alone.
 const MOST_NEW_LISTENERS: usize = 3000;
 /// Each walk finds one more level of closed roots within closed roots.
@@ -38,6 +39,8 @@ pub(crate) struct Sight {
 struct Briefing {
     document: Option<PagesOwn>,
     listeners: HashSet<i64>,
+    /// Those that listen for a press but for no click.
+    holders: HashSet<i64>,
     closed_roots: HashSet<i64>,
     frames: HashSet<String>,
 }
@@ -208,9 +211,14 @@ impl Surveyor<'_> {
             let args: Vec<_> = std::iter::once(Arg::Value(json!(keys))).chain(nodes).collect();
             hand_over(frame, "see.adoptListeners", &args).await?;
         }
-        if current != briefing.listeners {
-            frame.call::<()>("see.setListeners", json!([current])).await?;
-            briefing.listeners = current;
+        let listening_for = |events: &[&str]| -> HashSet<_> {
+            let listeners = listeners.iter().filter(|it| events.contains(&&*it.event));
+            listeners.filter_map(|it| it.backend_node_id).collect()
+        };
+        let holders = &listening_for(&PRESS_EVENTS) - &listening_for(&["click"]);
+        if current != briefing.listeners || holders != briefing.holders {
+            frame.call::<()>("see.setListeners", json!([current, holders])).await?;
+            (briefing.listeners, briefing.holders) = (current, holders);
         }
         Ok(())
     }
