@@ -25,6 +25,7 @@ use crate::language::dates::is_month_first;
 use crate::plan::Planner;
 use crate::run::{Halt, PENDING_LIMIT, Runner, Stage};
 use crate::verdict::{Verdict, judge, status_of};
+use crate::warnings::{missing_fonts, on_arrival};
 
 /// What the teardown gets once the run has been interrupted.
 const HURRIED_TEARDOWN: Duration = Duration::from_secs(5);
@@ -61,7 +62,8 @@ impl Attempt<'_> {
         report.teardown = not_run(&scenario.teardown);
 
         let first_request = page.requests().len();
-        let opened = cancel.run_until_cancelled(open(page, scenario, start)).await;
+        let opened =
+            cancel.run_until_cancelled(open(page, scenario, start, &mut report.warnings)).await;
         match opened {
             Some(Ok((home, guard, observation))) => {
                 if let Some(approver) = approver {
@@ -120,6 +122,7 @@ async fn open(
     page: &Page,
     scenario: &Scenario,
     start: Option<Url>,
+    warnings: &mut Vec<String>,
 ) -> Result<(Url, Guard, Observation), Verdict> {
     let error = |reason: String| Verdict::new(Status::Error, reason);
     let Some(start) = start else {
@@ -132,7 +135,10 @@ async fn open(
     let guard = Guard::install(page, &scenario.policy, Origin::of(start.as_str()));
     match page.act(&Observation::default(), &Action::Navigate { url: start.to_string() }).await {
         Ok(acted) => match guard.review(&acted.effect) {
-            Ok(()) => Ok((start, guard, acted.observation)),
+            Ok(()) => {
+                warnings.extend(on_arrival(&acted.effect));
+                Ok((start, guard, acted.observation))
+            }
             Err(fault) => Err(Verdict::new(
                 Status::Blocked,
                 format!(
@@ -147,15 +153,6 @@ async fn open(
         ))),
         Err(other) => Err(error(other.to_string())),
     }
-}
-
-/// Text with no font is read and typed as usual, but is boxes to a person or a model that looks.
-async fn missing_fonts(page: &Page) -> Option<String> {
-    let scripts = page.scripts_without_font().await.ok().filter(|it| !it.is_empty())?.join(", ");
-    Some(format!(
-        "this machine has no font for some of the page's text ({scripts}), so screenshots show \
-         boxes; install one, such as the Noto fonts"
-    ))
 }
 
 /// An attempt once its start page is open.

@@ -17,6 +17,7 @@ pub mod plan;
 pub mod replay;
 mod run;
 mod verdict;
+mod warnings;
 
 pub use attempt::Attempt;
 pub use checklist::{Item, review};

@@ -92,3 +92,19 @@ fn page_errors_are_attached_to_the_step_that_caused_them() {
         );
     }
 }
+
+#[test]
+fn an_exception_of_the_start_page_is_a_warning_and_no_steps_problem() {
+    let server = serve_page("<button onclick=hit('go')>Go</button><script>missing()</script>");
+    let report = finish(&server, &["Click Go"]);
+    assert!(actions(&report).all(|action| action.effect.problems.is_empty()));
+    assert!(report.warnings[0].starts_with("the start page threw: \"ReferenceError: missing"));
+}
+
+#[test]
+fn text_that_no_font_can_draw_is_a_warning() {
+    // A Han character from 2022, which even the Noto fonts lack.
+    let server = serve_page("<p>\u{31350}</p><button onclick=hit('go')>Go</button>");
+    let warnings = finish(&server, &["Click Go"]).warnings;
+    assert!(warnings[0].contains("no font for some of the page's text (Chinese or Japanese)"));
+}

@@ -57,6 +57,7 @@ fn an_alert_hangs_nothing_and_is_on_record() {
     let server = record_with_dialogs();
     let report = finish(&server, &["Validate the plan"]);
     assert_eq!(dialog_messages(&report), ["The plan is valid"]);
+    assert_eq!(report.warnings, [r#"the start page showed an alert: "Welcome back""#]);
     assert_eq!(sent(&server), ["validate"]);
 }
 

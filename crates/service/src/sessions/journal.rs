@@ -167,10 +167,11 @@ impl Journal {
         match action {
             Action::Fill { text, .. } | Action::AnswerDialog { text: Some(text), .. } => match text
             {
-                Typed::Secret(secret) => self.declare_secret(&secret.name, seen),
+                Typed::Secret(secret) => self.declare_secret(&secret.name, secret.totp, seen),
                 Typed::Plain(text) if text.is_empty() => String::new(),
                 Typed::Plain(_) if is_password => self.declare_secret(
                     &sentence::identifier(field.map_or("", |it| it.label()), "password"),
+                    false,
                     seen,
                 ),
                 Typed::Plain(text) => sentence::quote(text).unwrap_or_else(|| {
@@ -191,14 +192,14 @@ impl Journal {
         }
     }
 
-    fn declare_secret(&mut self, name: &str, seen: &Observation) -> String {
+    fn declare_secret(&mut self, name: &str, totp: bool, seen: &Observation) -> String {
         let variable = self.variables.get(name).cloned().unwrap_or_else(|| name.to_uppercase());
         let origin = Origin::of(&seen.url)
             .filter(|origin| Origin::of(&self.scenario.start).as_ref() != Some(origin));
         let declaration = SecretDeclaration {
             location: Location::default(),
             source: SecretSource::Env(variable),
-            totp: false,
+            totp,
             origins: origin.into_iter().collect(),
         };
         self.scenario.secrets.entry(name.to_owned()).or_insert(declaration);

@@ -179,6 +179,8 @@ pub struct NamedSecret {
     pub variable: String,
     #[serde(serialize_with = "expose")]
     pub content: SecretString,
+    /// It is a seed, for which its current one-time code is typed.
+    pub totp: bool,
     /// Where it may be typed. Empty means the origins that the session was sent to by name.
     pub origins: Vec<Origin>,
 }
@@ -204,7 +206,7 @@ impl NamedSecret {
         let (content, variable) = found.ok_or_else(|| {
             SessionError::usage("--secret names no environment variable that is set; export the secret, and give NAME or NAME=ENV_VAR")
         })?;
-        Ok(Self { name: name.to_owned(), variable, content: content.into(), origins })
+        Ok(Self { name: name.to_owned(), variable, content: content.into(), totp: false, origins })
     }
 }
 

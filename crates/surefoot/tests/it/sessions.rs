@@ -3,8 +3,12 @@
 mod acting;
 #[cfg(target_os = "linux")]
 mod background;
+mod fields;
 mod journeys;
 mod limits;
+mod reach;
+
+use surefoot_testkit::Server;
 
 use crate::project::{Project, Ran};
 
@@ -48,9 +52,22 @@ impl<'a> Shell<'a> {
         number_in(&self.ok(&["state", "--all"]).await, part)
     }
 
+    pub async fn input(&self, part: &str, text: &str) -> String {
+        self.ok(&["input", &self.number(part).await, text]).await
+    }
+
     pub async fn click(&self, part: &str) -> String {
         self.ok(&["click", &self.number(part).await]).await
     }
+}
+
+/// Each call of a page's `hit`, as `name` or `name=body`.
+pub fn sent(server: &Server) -> Vec<String> {
+    let sent = server.log().into_iter().filter_map(|hit| {
+        let name = hit.path.strip_prefix("/hit/")?;
+        Some(if hit.body.is_empty() { name.to_owned() } else { format!("{name}={}", hit.body) })
+    });
+    sent.collect()
 }
 
 #[track_caller]

@@ -225,7 +225,12 @@ impl Window {
         self.journal.know_secret(&secret);
         let origins =
             if secret.origins.is_empty() { self.named_origins.clone() } else { secret.origins };
-        Typed::Secret(Secret { name: secret.name, content: secret.content, totp: false, origins })
+        Typed::Secret(Secret {
+            name: secret.name,
+            content: secret.content,
+            totp: secret.totp,
+            origins,
+        })
     }
 
     pub(super) fn hide_if_password(&self, field: ControlId, text: &str) {

@@ -59,6 +59,9 @@ pub struct SecretArgs {
     /// Where the secret may be typed [default: the origins given to `browser open` and `navigate`]
     #[arg(long, value_name = "ORIGIN", requires = "secret", value_parser = Origin::parse)]
     secret_origin: Vec<Origin>,
+    /// The secret is a TOTP key: type its current one-time code
+    #[arg(long, requires = "secret")]
+    totp: bool,
 }
 
 impl SecretArgs {
@@ -71,11 +74,10 @@ impl SecretArgs {
                 Err(Failure::Usage("give a number or --selector, and one text".to_owned()))
             }
             (None, text) => Ok(text.map(Text::Plain)),
-            (Some(secret), None) => Ok(Some(Text::Secret(NamedSecret::read(
-                &secret,
-                self.secret_origin,
-                &process_variable,
-            )?))),
+            (Some(secret), None) => {
+                let secret = NamedSecret::read(&secret, self.secret_origin, &process_variable)?;
+                Ok(Some(Text::Secret(NamedSecret { totp: self.totp, ..secret })))
+            }
         }
     }
 }
