@@ -17,7 +17,7 @@ const WARM_UP_ROUNDS = 5;
 
 const { values: options } = parseArgs({
   options: {
-    surefoot: { type: "string", default: join(import.meta.dirname, "../target/release/surefoot") },
+    surefoot: { type: "string", default: process.env.SUREFOOT_PROGRAM ?? join(import.meta.dirname, "../target/release/surefoot") },
     rounds: { type: "string", default: "100" },
   },
 });
