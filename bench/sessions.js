@@ -62,9 +62,12 @@ async function medians(...jobs) {
   return times.map((taken) => taken.sort((a, b) => a - b)[taken.length >> 1]);
 }
 
-/** @param {string} id */
-function residentMib(id) {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]) / 1024;
+/**
+ * @param {string} id
+ * @param {"VmRSS" | "RssAnon"} part All that is resident, or what is not the program's own file.
+ */
+function mebibytes(id, part) {
+  return Number(new RegExp(`${part}:\\s*(\\d+)`).exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]) / 1024;
 }
 
 /** The process that was started with the home as an argument. */
@@ -105,8 +108,10 @@ try {
   }
 
   await sleep(IDLE_MS);
-  const resident = [backgroundProcess(), readFileSync(join(folder, "default.pid"), "utf8").trim()].map(residentMib);
-  row("Idle background process, MiB", resident);
+  const processes = [backgroundProcess(), readFileSync(join(folder, "default.pid"), "utf8").trim()];
+  const resident = processes.map((id) => mebibytes(id, "VmRSS"));
+  row("Idle background process, resident MiB", resident);
+  row("Of that, not mapped from a file", processes.map((id) => mebibytes(id, "RssAnon")));
   console.log(`\nEach time includes the ${bare.toFixed(1)} ms that Node takes to run a program that does nothing.`);
   if (!(asking[0] - bare < MOST_OVERHEAD_MS && resident[0] < MOST_IDLE_MIB)) {
     console.error(`missed: a command should add under ${MOST_OVERHEAD_MS} ms, and the process idle under ${MOST_IDLE_MIB} MiB`);

@@ -60,7 +60,8 @@ type Render = fn(&RunReport) -> std::io::Result<String>;
 impl Reporting {
     /// Sees a run through as a command of its own, with a person to ask if it may need one.
     pub async fn attend(&self, mut run: Run, settings: &Settings, output: Output) -> Ending {
-        if run.may_pause() {
+        // Someone at a terminal can also be asked about what no file foresaw, such as a CAPTCHA.
+        if run.may_pause() || is_at_terminal() {
             let Some(desk) = Audience::desk(settings) else {
                 return keeper::delegate(output).await;
             };

@@ -129,10 +129,11 @@ impl Attendant {
             return Err(blocked(format!("{}, and the run was cancelled", asked.reason())));
         }
         let reason = asked.reason();
+        let full_page = facts.as_ref().is_some_and(|facts| facts.is_off_screen);
         let unasked =
             |error| blocked(format!("{reason}, and that can't be put on record: {error}"));
         let (pause, lock) =
-            Pause::begin(home, page, asked, settings.timeout).await.map_err(unasked)?;
+            Pause::begin(home, page, asked, settings.timeout, full_page).await.map_err(unasked)?;
         self.desk.open.lock().push((pause.case.clone(), lock));
         let Waiting { pause, .. } = &mut Waiting { pause, attendant: self };
         (self.progress)(Progress::Paused(Box::new(pause.approval.clone())));

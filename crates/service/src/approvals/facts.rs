@@ -29,12 +29,16 @@ const MOST_SHOWN: usize = 30;
 const LONGEST_SHOWN: usize = 300;
 const LONGEST_BODY: usize = 1000;
 const MOST_CELLS: usize = 12;
+/// In CSS pixels.
+const LOW_SCREEN: f32 = 600.0;
 /// A line whose numbers change this often more within the limit is a clock or a countdown.
 const TICKS: usize = 2;
 const TICK_LIMIT: Duration = Duration::from_secs(4);
 const TICK_PAUSE: Duration = Duration::from_millis(150);
 
 pub struct Facts {
+    /// The control may be outside the viewport.
+    pub is_off_screen: bool,
     document: u64,
     url: String,
     control: Option<ControlId>,
@@ -108,7 +112,10 @@ impl Facts {
             let count = *alike.entry(words.clone()).and_modify(|count| *count += 1).or_insert(0);
             Line { text, bond, distance: at.abs_diff(index), shape: (words, count) }
         };
+        let on_screen = seen.scroll.top..seen.scroll.top + LOW_SCREEN;
         Self {
+            is_off_screen: seen.scroll.max > 0.0
+                && control.is_some_and(|it| !on_screen.contains(&it.rect.y)),
             document: seen.document,
             url: seen.url.clone(),
             control: control.map(|control| control.id),
@@ -137,30 +144,31 @@ impl Facts {
                 Ok(seen) => Self::around(&seen, self.control.and_then(|id| seen.control(id))),
                 Err(error) => return Some(format!("the page could not be read again: {error}")),
             };
-            let is_last = started.elapsed() > TICK_LIMIT;
             ticks.count(&now);
-            let change = self.difference(&now, |shape| ticks.is_ticking(shape))?;
-            if is_last || self.difference(&now, |_| true).is_some() {
+            let change = self.difference(&now, |line| ticks.explain(line))?;
+            let is_firm = self.difference(&now, |_| true).is_some();
+            if is_firm || ticks.looks > TICKS && started.elapsed() > TICK_LIMIT {
                 return Some(change);
             }
             tokio::time::sleep(TICK_PAUSE).await;
         }
     }
 
-    fn difference(&self, now: &Self, is_ticking: impl Fn(&Shape) -> bool) -> Option<String> {
+    /// A firm line counts, whatever `is_clock` says of it.
+    fn difference(&self, now: &Self, is_clock: impl Fn(&Line) -> bool) -> Option<String> {
         if (self.document, &self.url) != (now.document, &now.url) {
             return Some(format!("the page was left or reloaded, and is now {}", now.url));
         }
         if self.control != now.control {
             return Some("the control is no longer on the page".to_owned());
         }
-        let meaning = |line: &Line| {
-            let ticks = line.bond != Bond::Firm && is_ticking(&line.shape);
-            AGE.replace_all(if ticks { &line.shape.0 } else { &line.text }, "#").into_owned()
-        };
+        let meaning = |line: &Line| AGE.replace_all(&line.text, "#").into_owned();
         let quoted = |line: &Line| format!("{:?}", shorten(&line.text, LONGEST_SHOWN));
+        let counts = |line: &Line, loosest| {
+            line.bond == Bond::Firm || line.bond <= loosest && !is_clock(line)
+        };
         let [old, new] = [self, now].map(|facts| {
-            facts.lines.iter().filter(|line| line.bond <= Bond::Own).collect::<Vec<_>>()
+            facts.lines.iter().filter(|line| counts(line, Bond::Own)).collect::<Vec<_>>()
         });
         let same = old.iter().zip(&new).take_while(|(a, b)| meaning(a) == meaning(b)).count();
         match (old.get(same), new.get(same)) {
@@ -175,7 +183,7 @@ impl Facts {
         }
         let mut known = HashMap::<_, usize>::new();
         self.lines.iter().for_each(|line| *known.entry(meaning(line)).or_default() += 1);
-        let mut near = now.lines.iter().filter(|line| line.bond <= Bond::Near);
+        let mut near = now.lines.iter().filter(|line| counts(line, Bond::Near));
         let come = near.find(|line| {
             let left = known.entry(meaning(line)).or_default();
             std::mem::replace(left, left.saturating_sub(1)) == 0
@@ -184,19 +192,28 @@ impl Facts {
     }
 }
 
-/// The different texts that each line has had.
 #[derive(Default)]
-struct Ticks(HashMap<Shape, HashSet<String>>);
+struct Ticks {
+    /// The different texts that each line has had.
+    texts: HashMap<Shape, HashSet<String>>,
+    looks: usize,
+}
 
 impl Ticks {
     fn count(&mut self, facts: &Facts) {
-        for line in facts.lines.iter().filter(|line| line.bond != Bond::Far) {
-            self.0.entry(line.shape.clone()).or_default().insert(line.text.clone());
+        self.looks += 1;
+        for line in facts.lines.iter().filter(|line| matches!(line.bond, Bond::Own | Bond::Near)) {
+            self.texts.entry(line.shape.clone()).or_default().insert(line.text.clone());
         }
     }
 
-    fn is_ticking(&self, shape: &Shape) -> bool {
-        self.0.get(shape).is_some_and(|texts| texts.len() > TICKS)
+    /// Whether it is a line that ticks, or the words of one whose clock had not started.
+    fn explain(&self, line: &Line) -> bool {
+        let mut ticking = self.texts.iter().filter(|(_, texts)| texts.len() > TICKS);
+        ticking.any(|(shape, _)| {
+            let label = shape.0.split('#').next().unwrap_or_default();
+            *shape == line.shape || label.trim_end() == line.text
+        })
     }
 }
 

@@ -31,8 +31,9 @@ impl Pause {
         page: &Page,
         approval: Approval,
         patience: Duration,
+        full_page: bool,
     ) -> Result<(Self, File), InboxError> {
-        let picture = photograph(page).await;
+        let picture = photograph(page, full_page).await;
         let (case, lock) = Case::open(home)?;
         let is_saved = picture.is_some_and(|bytes| std::fs::write(case.picture(), bytes).is_ok());
         let approval = Approval {
@@ -88,10 +89,10 @@ impl Pause {
 }
 
 /// A page that can't be pictured, as behind an open dialog, is still asked about.
-async fn photograph(page: &Page) -> Option<Vec<u8>> {
+async fn photograph(page: &Page, full_page: bool) -> Option<Vec<u8>> {
     if page.outline().ok()?.dialog.is_some() {
         return None;
     }
-    let taking = page.screenshot(ScreenshotOptions { full_page: false, format: ImageFormat::Jpeg });
+    let taking = page.screenshot(ScreenshotOptions { full_page, format: ImageFormat::Jpeg });
     timeout(SCREENSHOT_LIMIT, taking).await.ok()?.ok()
 }

@@ -4,10 +4,11 @@
 //! The keeper does the work, and the first process only shows what it prints. At a pause the first
 //! exits. What the keeper prints from then on is kept for whoever answers.
 
-use std::io::{Read, Write};
-use std::os::unix::process::ExitStatusExt;
+use std::io::Write;
+use std::os::unix::process::{ExitStatusExt, parent_id};
 use std::process::{ExitCode, Stdio};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,9 @@ use crate::commands::Ending;
 use crate::failure::Failure;
 use crate::output::Output;
 
-const MARK: &str = "SUREFOOT_KEEPER";
+/// Holds the id of the first process.
+const MARK: &str = "SUREFOOT_KEEPER_OF";
+const CALLER_POLL: Duration = Duration::from_millis(50);
 
 static KEEPER: OnceLock<Mutex<Keeper>> = OnceLock::new();
 
@@ -49,8 +52,8 @@ pub async fn delegate(output: Output) -> Ending {
     // It gets none of our streams: a caller that reads them to their end would never finish.
     let mut keeper = Command::new(std::env::current_exe().map_err(failed)?)
         .args(std::env::args_os().skip(1))
-        .env(MARK, "1")
-        .stdin(Stdio::piped())
+        .env(MARK, std::process::id().to_string())
+        .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
@@ -86,15 +89,15 @@ pub async fn delegate(output: Output) -> Ending {
 
 /// Makes this process a keeper, if it was started as one.
 pub fn begin() {
-    if std::env::var_os(MARK).is_none() {
-        return;
-    }
+    let Ok(caller) = std::env::var(MARK) else { return };
     // Out of reach of the caller's terminal and process group, whose signals are passed on until the pause.
     rustix::process::setsid().ok();
     KEEPER.get_or_init(Mutex::default);
-    std::thread::spawn(|| {
-        // Nothing is ever written to it, so this returns when the first process is gone.
-        std::io::stdin().read_exact(&mut [0]).ok();
+    // Work that has not paused ends with its command, even one that is killed.
+    std::thread::spawn(move || {
+        while parent_id().to_string() == caller {
+            std::thread::sleep(CALLER_POLL);
+        }
         if keeper().is_some_and(|keeper| !keeper.has_let_go) {
             kill_process(getpid(), Signal::TERM).ok();
         }

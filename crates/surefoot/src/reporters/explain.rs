@@ -2,7 +2,7 @@
 
 use surefoot_domain::location::Location;
 use surefoot_domain::report::{
-    CheckReport, Claim, Fault, FaultKind, ScenarioReport, Status, StepReport,
+    CheckReport, Claim, Fault, FaultKind, ScenarioReport, Status, StepReport, StepStatus,
 };
 
 use super::wording::status_word;
@@ -34,6 +34,12 @@ pub fn explain(report: &ScenarioReport) -> Vec<Message<'_>> {
         Status::Passed | Status::Unverified => {}
         // Not about any line of the Scenario.
         Status::Error => messages.push(verdict(None, report.reason.clone(), Vec::new())),
+        Status::ApprovalRequired => {
+            let paused = report.all_steps().find(|step| step.status == StepStatus::NotRun);
+            let paused = paused.filter(|_| messages.is_empty() && report.approval_id.is_some());
+            let location = paused.map_or(&report.location, |step| &step.location);
+            messages.push(verdict(Some(location), report.reason.clone(), Vec::new()));
+        }
         _ if messages.is_empty() => {
             messages.push(verdict(Some(&report.location), report.reason.clone(), Vec::new()))
         }

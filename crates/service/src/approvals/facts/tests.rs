@@ -77,9 +77,17 @@ fn the_form_may_not_lose_swap_or_retype_anything() {
 fn an_age_or_a_clock_is_no_change_but_a_ticking_price_is() {
     let with = |line| page(&[], &[line], "");
     assert_eq!(differs(&with("Edited just now"), &with("Edited 2 minutes ago")), None);
-    assert_eq!(with("Held for 9:59").difference(&with("Held for 9:41"), |_| true), None);
-    assert!(differs(&with("Arrives at 9:59"), &with("Arrives at 9:41")).is_some());
-    assert!(with("Bid $10").difference(&with("Bid $11"), |_| true).is_some());
+    let stands = |old, later: [&str; 3]| {
+        let mut ticks = Ticks::default();
+        let later = later.map(|line| page(&[], &[line], ""));
+        later.iter().for_each(|now| ticks.count(now));
+        with(old).difference(&later[2], |line| ticks.explain(line)).is_none()
+    };
+    let countdown = ["Held for 9:43", "Held for 9:42", "Held for 9:41"];
+    assert!(stands("Held for 9:59", countdown) && stands("Held for", countdown));
+    assert!(!stands("Sold out", countdown));
+    assert!(!stands("Arrives at 9:59", ["Arrives at 9:41"; 3]));
+    assert!(!stands("Bid $10", ["Bid $11", "Bid $12", "Bid $13"]));
 }
 
 #[test]

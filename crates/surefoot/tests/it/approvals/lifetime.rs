@@ -1,14 +1,16 @@
 //! The processes around a pause, and the terminal.
 
 use std::process::Stdio;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
+use surefoot_testkit::Site;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 
 use super::{Shop, id, paused};
-use crate::processes::{assert_no_browser_is_left, with_traced_browser};
-use crate::project::Ran;
+use crate::processes::{assert_no_browser_is_left, until, with_traced_browser};
+use crate::project::{Project, Ran};
 use crate::sessions::assert_has;
 
 #[tokio::test]
@@ -28,6 +30,21 @@ async fn a_held_write_dies_with_the_process_that_holds_it() {
         assert_no_browser_is_left(&shop.project).await;
         assert_has(&shop.answer("approve", &approval).await.exited(3).stderr, "was cancelled");
         shop.assert_writes(&[]);
+    }
+}
+
+#[tokio::test]
+async fn work_that_has_not_paused_ends_with_its_command() {
+    for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
+        let server = Site::new().answer("/", 200, Duration::from_secs(600)).serve().await;
+        let project = with_traced_browser(Project::on(server.url("/")));
+        let mut command = project.command(&["do", "Click Save"]);
+        let first = command.env("SUREFOOT_BROWSER", project.path("browser")).spawn().unwrap();
+        until("the start is asked for", || !server.log().is_empty()).await;
+        kill_process(Pid::from_raw(first.id().unwrap().try_into().unwrap()).unwrap(), signal)
+            .unwrap();
+        assert_eq!(first.wait_with_output().await.unwrap().status.code(), code);
+        assert_no_browser_is_left(&project).await;
     }
 }
 
