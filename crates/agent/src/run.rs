@@ -18,7 +18,7 @@ use surefoot_domain::observation::Observation;
 use surefoot_domain::report::{ActionReport, Fault, FaultKind};
 use surefoot_domain::values::Values;
 
-pub use self::evidence::satisfies;
+pub use self::evidence::{is_confirmed, satisfies};
 pub use self::item::PENDING_LIMIT;
 pub use self::step::Stage;
 use crate::film::Film;

@@ -5,6 +5,7 @@ mod fill;
 mod focus;
 mod gesture;
 mod keys;
+mod marks;
 mod motion;
 mod obstacle;
 mod pointer;
@@ -26,6 +27,7 @@ use surefoot_domain::observation::Observation;
 
 pub(crate) use self::choice::read_back;
 pub use self::gesture::Gesture;
+pub use self::marks::{Mark, MarkedPicture};
 use self::obstacle::{Obstacle, Stop};
 use self::target::{Frame, Target};
 use crate::cdp::Session;

@@ -24,7 +24,7 @@ pub use act::Acted;
 pub use aside::Fetched;
 pub use browser::Browser;
 pub use error::{ActError, BrowserError};
-pub use input::Gesture;
+pub use input::{Gesture, Mark, MarkedPicture};
 pub use launch::LaunchOptions;
 pub use observe::{Count, Markup, ReadError, Reading, Selected};
 pub use page::{Page, PageOptions};

@@ -26,6 +26,7 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("../script/input/field.js"),
     include_str!("../script/input/typing.js"),
     include_str!("../script/input/motion.js"),
+    include_str!("../script/input/marks.js"),
     include_str!("../script/input/api.js"),
     include_str!("../script/mask.js"),
     "return { see: observeApi, input: inputApi, mask: maskApi } })()"

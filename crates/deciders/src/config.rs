@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::str::FromStr;
 
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
 
 use crate::Price;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Config {
     /// Names with commas between them.
     pub decider: Option<String>,
@@ -25,10 +25,12 @@ pub struct Config {
     pub limits: Limits,
     /// By model, or by `decider:model`.
     pub prices: BTreeMap<String, Price>,
+    /// Weights that replace the ranker's own.
+    pub ranker: BTreeMap<String, f64>,
 }
 
 /// Each is a decider, a model of the first hosted decider, or `decider:model`.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Roles {
     pub plan: Option<String>,
@@ -38,7 +40,7 @@ pub struct Roles {
 }
 
 /// `calls`, `tokens` and `cost_usd` are for one attempt; the others for one request.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub calls: NonZeroU32,
@@ -63,7 +65,7 @@ impl Default for Limits {
 }
 
 /// How much a model is shown. Each holds all that the one before it does.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
     Text,
@@ -74,7 +76,7 @@ pub enum Profile {
     Audit,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RunnerKind {
     /// One primitive for each request of typed questions.

@@ -48,22 +48,25 @@ impl Meter {
         Ok(state.log.len() - 1)
     }
 
-    /// Evidence that can't be written costs a warning, and changes no verdict.
     pub async fn finish(&self, index: usize, mut call: ModelCall, exchange: &Value) {
         self.state.lock().log[index] = call.clone();
-        let Some(folder) = &self.folder else { return };
-        let path = folder.join(format!("{:03}-{}.json", index + 1, call.role.as_str()));
+        call.evidence =
+            self.keep(&format!("{:03}-{}", index + 1, call.role.as_str()), exchange).await;
+        self.state.lock().log[index] = call;
+    }
+
+    /// Gives the file's path. Evidence that can't be written costs a warning, and changes no verdict.
+    pub async fn keep(&self, name: &str, evidence: &Value) -> Option<String> {
+        let folder = self.folder.as_ref()?;
+        let path = folder.join(format!("{name}.json"));
         let writing = async {
             tokio::fs::create_dir_all(folder).await?;
-            tokio::fs::write(&path, format!("{exchange:#}\n")).await
+            tokio::fs::write(&path, format!("{evidence:#}\n")).await
         };
-        match writing.await {
-            Ok(()) => call.evidence = Some(path.display().to_string()),
-            Err(error) => {
-                self.notice(format!("model calls were not kept in {}: {error}", folder.display()));
-            }
-        }
-        self.state.lock().log[index] = call;
+        let warn = |error| {
+            self.notice(format!("model calls were not kept in {}: {error}", folder.display()))
+        };
+        writing.await.map_err(warn).ok().map(|()| path.display().to_string())
     }
 
     pub fn renew(&self) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use surefoot_domain::usage::Usage;
 
 use crate::Provider;
@@ -12,7 +12,7 @@ static BUILT_IN: LazyLock<BTreeMap<String, Price>> =
     LazyLock::new(|| toml::from_str(include_str!("../data/prices.toml")).expect("valid prices"));
 
 /// US dollars per million tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Price {
     pub input: f64,

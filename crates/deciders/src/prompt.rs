@@ -4,6 +4,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
+use crate::Question;
+
+const QUIZ_TOKENS: usize = 80;
+
 #[derive(Debug, Clone)]
 pub struct Prompt {
     /// Ours and the user's. Nothing that a page wrote belongs here.
@@ -35,6 +39,11 @@ impl Prompt {
     /// Of its text.
     pub fn tokens(&self) -> usize {
         estimate_tokens(&self.instructions) + estimate_tokens(&self.evidence.to_string())
+    }
+
+    /// With `questions`, and the words that put them to a generative model.
+    pub fn tokens_with(&self, questions: &[Question]) -> usize {
+        self.tokens() + QUIZ_TOKENS + questions.iter().map(Question::tokens).sum::<usize>()
     }
 }
 

@@ -38,6 +38,10 @@ impl Choice {
     pub fn new(value: impl Into<String>, description: impl Into<String>) -> Self {
         Self { value: value.into(), description: description.into() }
     }
+
+    pub fn tokens(&self) -> usize {
+        estimate_tokens(&self.value) + estimate_tokens(&self.description) + 4
+    }
 }
 
 impl Question {
@@ -68,9 +72,7 @@ impl Question {
     }
 
     pub fn tokens(&self) -> usize {
-        let of_choice =
-            |it: &Choice| estimate_tokens(&it.value) + estimate_tokens(&it.description) + 3;
-        let choices: usize = self.choices().iter().map(of_choice).sum();
+        let choices: usize = self.choices().iter().map(Choice::tokens).sum();
         QUESTION_TOKENS + estimate_tokens(&self.instructions) + choices
     }
 

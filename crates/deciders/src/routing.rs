@@ -1,5 +1,7 @@
 //! Which deciders are asked in which order, and which model has which role.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,7 +10,9 @@ use surefoot_domain::usage::{ModelCall, Role, Usage};
 use crate::endpoint::{Endpoint, Variables};
 use crate::meter::Meter;
 use crate::transport::Transport;
-use crate::{Config, ConfigError, Limits, Model, Profile, Provider, Redact, RunnerKind};
+use crate::{
+    Config, ConfigError, Limits, Model, Profile, Provider, Recipe, Redact, RunnerKind, ranker,
+};
 
 const LOCAL: &str = "local";
 const GENERATIVE_FIX: &str = "name `openai`, `anthropic` or `openai-compatible`";
@@ -35,12 +39,19 @@ pub struct Deciders {
     limits: Limits,
     transport: Arc<Transport>,
     evidence: Option<PathBuf>,
+    ranker: Arc<BTreeMap<String, f64>>,
+    recipe: Arc<Recipe>,
 }
 
 impl Deciders {
     /// A missing key is no error yet: see [`Self::check_access`].
     pub fn resolve(config: &Config, variables: Variables<'_>) -> Result<Self, ConfigError> {
         config.limits.check()?;
+        let read = RefCell::new(BTreeMap::new());
+        let variables: Variables<'_> = &|name| {
+            variables(name)
+                .inspect(|value| drop(read.borrow_mut().insert(name.to_owned(), value.clone())))
+        };
         if let Some((model, _)) = config.prices.iter().find(|(_, price)| !price.is_valid()) {
             let cause = format!("the price of {model:?} is not a sum of money");
             return Err(ConfigError::new(cause, "give dollars per million tokens, from 0"));
@@ -78,6 +89,12 @@ impl Deciders {
             profile: config.profile.unwrap_or_default(),
             uses_vision: config.runner == Some(RunnerKind::SkillsAndVision),
             limits: config.limits,
+            ranker: Arc::new(ranker::weights(&config.ranker)?),
+            recipe: Arc::new(Recipe {
+                config: config.clone(),
+                variables: read.take(),
+                evidence: None,
+            }),
             ..Self::default()
         };
         let unpriced = deciders.endpoints().find(|endpoint| endpoint.price.is_none());
@@ -93,6 +110,10 @@ impl Deciders {
     /// Whether every service that may be asked has an address and a key.
     pub fn check_access(&self) -> Result<(), ConfigError> {
         self.endpoints().find_map(|it| it.access.as_ref().err().cloned()).map_or(Ok(()), Err)
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        Recipe { evidence: self.evidence.clone(), ..Recipe::clone(&self.recipe) }
     }
 
     pub fn has_models(&self) -> bool {
@@ -271,6 +292,16 @@ impl Models {
 
     pub fn uses_vision(&self) -> bool {
         self.deciders.uses_vision
+    }
+
+    /// The weight of each feature of a plan.
+    pub fn ranker(&self) -> &BTreeMap<String, f64> {
+        &self.deciders.ranker
+    }
+
+    /// Writes a file beside the attempt's requests. It is not redacted, so it must hold no text of a page.
+    pub async fn keep(&self, name: &str, evidence: &serde_json::Value) {
+        self.meter.keep(name, evidence).await;
     }
 
     pub fn log(&self) -> Vec<ModelCall> {

@@ -1,6 +1,6 @@
 //! JSON schemas: checking an answer against one, and fitting one to a service.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 use surefoot_domain::text::shorten;
 
 /// Anthropic answers 400 to these, so they are left to [`validate`].
@@ -15,6 +15,14 @@ const BOUNDS: [&str; 9] = [
     "minItems",
     "maxItems",
 ];
+
+/// An object as strict modes want it: every property required, and no others.
+pub fn object_schema<'a>(properties: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    let properties: Map<_, _> =
+        properties.into_iter().map(|(name, it)| (name.to_owned(), it)).collect();
+    let required: Vec<_> = properties.keys().collect();
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
 
 /// Some servers ignore a schema, so their word is never taken.
 pub(crate) fn validate(schema: &Value, answer: &Value) -> Result<(), String> {

@@ -1,5 +1,7 @@
 //! Tries out what a run depends on, and says what to do about each part that fails.
 
+mod models;
+
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -41,6 +43,8 @@ pub async fn examine(settings: &Settings) -> Vec<Finding> {
     if let Some(url) = &settings.base_url {
         findings.push(finding("base URL", try_connecting(url).await, Health::Warning));
     }
+    let tried = models::try_models(&settings.deciders).await;
+    findings.extend(tried.into_iter().map(|tried| finding("decider", tried, Health::Error)));
     findings
 }
 

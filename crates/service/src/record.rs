@@ -106,17 +106,25 @@ pub fn picture_path(attempt: usize, name: &str) -> String {
 
 /// Moves the requests to models and their responses into the attempt's evidence.
 pub async fn keep_exchanges(journal: &Journal, attempt: usize, report: &mut ScenarioReport) {
-    for place in report.model_log.iter_mut().filter_map(|call| call.evidence.as_mut()) {
-        let path = Path::new(place).to_owned();
-        let (Ok(exchange), Some(name)) = (tokio::fs::read(&path).await, path.file_name()) else {
-            continue;
-        };
-        let name = name.to_string_lossy();
-        journal.attach(attempt, &name, exchange);
-        *place = journal.place_of(attempt, &name);
+    let mut places: Vec<_> =
+        report.model_log.iter_mut().filter_map(|call| call.evidence.as_mut()).collect();
+    let Some(folder) =
+        places.first().and_then(|place| Path::new(place).parent()).map(Path::to_owned)
+    else {
+        return;
+    };
+    // The folder is the attempt's own, and also holds the ranker's records.
+    let files: Vec<_> = std::fs::read_dir(&folder).into_iter().flatten().flatten().collect();
+    for file in files {
+        let (path, name) = (file.path(), file.file_name().to_string_lossy().into_owned());
+        let Ok(content) = tokio::fs::read(&path).await else { continue };
+        journal.attach(attempt, &name, content);
+        if let Some(place) = places.iter_mut().find(|place| Path::new(place.as_str()) == path) {
+            **place = journal.place_of(attempt, &name);
+        }
         tokio::fs::remove_file(&path).await.ok();
-        path.parent().map(std::fs::remove_dir);
     }
+    tokio::fs::remove_dir(folder).await.ok();
 }
 
 /// A stored run as `run --json` gave it. An attempt that has not ended is an `error` so far.

@@ -1,5 +1,7 @@
 //! A loopback server for tests. Its log, never the browser's account, says what happened.
 
+pub mod models;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::time::Duration;
 
 use surefoot_browser::ActError;
-use surefoot_domain::action::{ActionId, Refusal};
+use surefoot_domain::action::{ActionId, ClickKind, Refusal};
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::{Concealed, Observation};
 use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
@@ -119,7 +119,15 @@ impl Runner<'_> {
                 {
                     return Ok(StepStatus::Verified);
                 }
-                Proposal::Satisfied(_) => return Err(no_evidence().into()),
+                Proposal::Unconfirmed
+                    if self
+                        .history
+                        .iter()
+                        .any(|turn| turn.skill.advances() && turn.effect().is_some()) =>
+                {
+                    return Ok(StepStatus::Unconfirmed);
+                }
+                Proposal::Satisfied(_) | Proposal::Unconfirmed => return Err(no_evidence().into()),
                 Proposal::Capture { excerpt, into } => {
                     let is_asked = |intent: &Intent| matches!(intent, Intent::Capture { into: asked, .. } if *asked == into);
                     if !item.readings().iter().flatten().any(is_asked) {
@@ -335,6 +343,10 @@ fn digest(hasher: &RandomState, seen: &Observation, planned: &Move) -> u64 {
         .target()
         .and_then(|target| seen.controls.iter().position(|control| control.id == target));
     (std::mem::discriminant(planned), place, &seen.url).hash(&mut hasher);
+    // What is drawn on a canvas is not in an observation, so each of its points is a move of its own.
+    if let Move::Click(_, point @ ClickKind::At { .. }) = planned {
+        point.hash(&mut hasher);
+    }
     seen.controls.iter().for_each(|control| (control.label(), control.checked).hash(&mut hasher));
     seen.texts.iter().for_each(|line| line.text.hash(&mut hasher));
     let panes = seen.containers.iter().filter_map(|container| container.scroll);

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Weak};
 
-use surefoot_agent::{Attempt, LocalDecider, Planner};
-use surefoot_browser::{Browser, LaunchOptions, PageOptions};
+use surefoot_agent::{Attempt, LocalDecider, Planner, planner_for};
+use surefoot_browser::{Browser, LaunchOptions, Page, PageOptions};
+use surefoot_deciders::{Deciders, Models};
 use surefoot_domain::policy::Origin;
 use surefoot_domain::redact::Redactor;
 use surefoot_domain::report::{ActionReport, CheckReport, FaultKind, ScenarioReport, Status};
@@ -24,6 +25,10 @@ pub const NOTHING: [&str; 0] = [];
 
 /// One for all tests, so that a browser can outlive the test that launched it.
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("a runtime"));
+
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    RUNTIME.block_on(future)
+}
 
 pub fn serve(site: Site) -> Server {
     RUNTIME.block_on(site.serve())
@@ -56,13 +61,33 @@ pub fn play(server: &Server, yaml: &str) -> ScenarioReport {
 }
 
 pub fn play_with(planner: impl Planner + 'static, server: &Server, yaml: &str) -> ScenarioReport {
+    run(planner, &server.url("/"), &completed(yaml))
+}
+
+/// As [`play`], with the planner and the models that `deciders` name.
+pub fn play_by(deciders: &Deciders, server: &Server, yaml: &str) -> ScenarioReport {
+    let models = deciders.for_attempt(None);
+    let planner = |page: &Page, scenario: &Scenario| planner_for(&models, page, scenario);
+    run_with(planner, models.clone(), &server.url("/"), &completed(yaml))
+}
+
+fn completed(yaml: &str) -> String {
     let yaml = yaml.trim_start_matches('\n');
     let indent = &yaml[..yaml.len() - yaml.trim_start().len()];
-    run(planner, &server.url("/"), &format!("{indent}name: Journey\n{indent}start: /\n{yaml}"))
+    format!("{indent}name: Journey\n{indent}start: /\n{yaml}")
 }
 
 /// Runs a whole Scenario file, which finds the files that it names in `fixtures/`.
 pub fn run(planner: impl Planner + 'static, base_url: &str, yaml: &str) -> ScenarioReport {
+    run_with(|_, _| Box::new(planner), Models::default(), base_url, yaml)
+}
+
+fn run_with(
+    planner: impl FnOnce(&Page, &Scenario) -> Box<dyn Planner>,
+    models: Models,
+    base_url: &str,
+    yaml: &str,
+) -> ScenarioReport {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/fixtures/journey.yaml");
     let parsed = scenario::parse(&file, yaml.as_bytes(), &|path| std::fs::read(path));
     let scenario = parsed.expect("a valid Scenario").scenario;
@@ -80,8 +105,8 @@ pub fn run(planner: impl Planner + 'static, base_url: &str, yaml: &str) -> Scena
             values,
             start: Some(start),
             page: &page,
-            planner: Box::new(planner),
-            models: Default::default(),
+            planner: planner(&page, &scenario),
+            models,
             progress: &|_| {},
             cancel: CancellationToken::new(),
         };

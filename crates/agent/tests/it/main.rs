@@ -6,6 +6,7 @@ mod controls;
 mod fields;
 mod frames;
 mod harness;
+mod hosted;
 mod hostile;
 mod limits;
 mod overlays;

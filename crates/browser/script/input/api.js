@@ -25,6 +25,9 @@ const inputSteps = {
   ownsFrameToScroll,
   planDrop,
   dropPoint,
+  placeMarks,
+  liftMarks,
+  pointWithin,
 };
 
 const inputApi = {
@@ -42,6 +45,7 @@ const inputApi = {
     }
   },
   commitField,
+  drawMarks,
   fileInputOf,
   fieldOf: (/** @type {number} */ id) => {
     const target = elementWithId(id);

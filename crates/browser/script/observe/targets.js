@@ -72,8 +72,9 @@ function isTarget(survey, found, firstPiece, firstInner) {
   const { element, context } = found;
   if (survey.lines.length - found.line > MOST_LINES_IN_A_TARGET || survey.controls.length - firstInner > 8) return false;
   const { width, height } = element.getBoundingClientRect();
-  if (width * height === 0 || width * height > 0.6 * innerWidth * innerHeight) return false;
-    if (element.getAttribute("draggable") === "true" || isSortable(element)) return true;
+  const isBackdrop = width * height > 0.6 * innerWidth * innerHeight && !element.matches("canvas, :has(> canvas)");
+  if (width * height === 0 || isBackdrop) return false;
+  if (element.getAttribute("draggable") === "true" || isSortable(element)) return true;
   const inner = survey.controls.slice(firstInner).filter((it) => it.role);
   if (inner.length === 0) return true;
   const bare = (/** @type {string} */ text) => text.replace(/\s/g, "").length;

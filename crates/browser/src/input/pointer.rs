@@ -110,6 +110,13 @@ impl Hand<'_> {
         point: Point,
         kind: ClickKind,
     ) -> Result<Press, Stop> {
+        if let ClickKind::At { x, y } = kind {
+            let points = target.step("pointWithin", json!({ "x": x, "y": y })).await?;
+            let point = lift(&target.frame, points, true).await?;
+            let press = self.press_at(target, point, kind).await?;
+            self.mouse(Mouse::Up(kind), point).await?;
+            return Ok(press);
+        }
         let press = self.press_at(target, point, kind).await?;
         // The press takes the focus from a field, whose message may come or go and move the target.
         let moved =

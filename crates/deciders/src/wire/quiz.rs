@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Flaw;
 use crate::question::{Kind, Said};
-use crate::{Answers, Prompt, Question};
+use crate::{Answers, Prompt, Question, object_schema};
 
 /// OpenAI's limit for one schema. Past it a choice is any string, and is checked on arrival as always.
 const MOST_ENUM_VALUES: usize = 1000;
@@ -45,17 +45,10 @@ pub fn schema(questions: &[Question]) -> Value {
                 room = left;
                 choice["enum"] = choices.iter().map(|it| it.value.as_str()).collect();
             }
-            object([("choice", choice), ("confidence", number(1))])
+            object_schema([("choice", choice), ("confidence", number(1))])
         }
     };
-    object(questions.iter().map(|question| (question.name.as_str(), answer(question))))
-}
-
-fn object<'a>(properties: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    let properties: Map<_, _> =
-        properties.into_iter().map(|(name, it)| (name.to_owned(), it)).collect();
-    let required: Vec<_> = properties.keys().collect();
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    object_schema(questions.iter().map(|question| (question.name.as_str(), answer(question))))
 }
 
 pub fn answers(written: &Value, questions: &[Question]) -> Result<Answers, Flaw> {

@@ -30,7 +30,9 @@ pub fn goal(given: arguments::Do, setup: &Setup) -> Translated {
         expect_url: Vec::from_iter(given.expect_url),
         allow: setup.approved.clone(),
     };
-    Ok(PageOperation::Do(Box::new(Goal { scenario: goal.to_scenario()?, secrets })))
+    let scenario = goal.to_scenario()?;
+    let deciders = setup.settings.deciders_for([&scenario])?.recipe();
+    Ok(PageOperation::Do(Box::new(Goal { scenario, secrets, deciders })))
 }
 
 pub async fn run(

@@ -250,6 +250,8 @@ pub enum CookieOperation {
 pub struct Goal {
     pub scenario: Scenario,
     pub secrets: Vec<NamedSecret>,
+    /// The client's, since the background process may have started without a key.
+    pub deciders: surefoot_deciders::Recipe,
 }
 
 impl Operation {

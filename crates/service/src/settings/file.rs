@@ -38,6 +38,7 @@ pub(super) struct ProjectFile {
     models: Roles,
     model_limits: Limits,
     prices: BTreeMap<String, Price>,
+    ranker: BTreeMap<String, f64>,
     home: Option<PathBuf>,
     pub approvals: crate::approvals::ApprovalsTable,
     routes: Option<PathBuf>,
@@ -117,6 +118,7 @@ impl ProjectFile {
             roles: self.models.clone(),
             limits: self.model_limits,
             prices: self.prices.clone(),
+            ranker: self.ranker.clone(),
             ..Config::default()
         }
     }

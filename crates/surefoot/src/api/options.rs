@@ -29,6 +29,16 @@ impl Options {
         Self { flags: Layer { env: Some(name.into()), ..self.flags }, ..self }
     }
 
+    /// What chooses each move, as `--decider` would name it.
+    pub fn decider(self, names: impl Into<String>) -> Self {
+        Self { flags: Layer { decider: Some(names.into()), ..self.flags }, ..self }
+    }
+
+    /// The model of the first hosted decider.
+    pub fn model(self, id: impl Into<String>) -> Self {
+        Self { flags: Layer { model: Some(id.into()), ..self.flags }, ..self }
+    }
+
     /// The browser to start: a path, or a name on `PATH`.
     pub fn browser(self, executable: impl Into<PathBuf>) -> Self {
         Self { flags: Layer { browser: Some(executable.into()), ..self.flags }, ..self }

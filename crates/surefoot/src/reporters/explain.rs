@@ -32,6 +32,8 @@ pub fn explain(report: &ScenarioReport) -> Vec<Message<'_>> {
     }
     match report.status {
         Status::Passed | Status::Unverified => {}
+        // A model service that failed has been told with its step.
+        Status::Error if messages.iter().any(|it| report.reason.ends_with(&it.title)) => {}
         // Not about any line of the Scenario.
         Status::Error => messages.push(verdict(None, report.reason.clone(), Vec::new())),
         Status::ApprovalRequired => {

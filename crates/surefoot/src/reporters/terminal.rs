@@ -5,6 +5,8 @@ use indexmap::IndexSet;
 use surefoot_domain::event::{Event, Phase, Progress};
 use surefoot_domain::report::{CheckReport, RunReport, ScenarioReport, Status, StepReport};
 
+use surefoot_domain::usage::Usage;
+
 use super::explain::explain;
 use super::live::Live;
 use super::wording::{Mood, attempt_name, status_word, step_remark, tally, writes};
@@ -136,6 +138,12 @@ fn step_lines(phase: Phase, step: &StepReport) -> String {
     if let Some(remark) = step_remark(step.status) {
         lines += &paint(colour(mood), &format!(" ({remark})"));
     }
+    if step.usage.calls > 0 {
+        let deciders: IndexSet<_> =
+            step.actions.iter().map(|action| action.decider.as_str()).collect();
+        let by: String = deciders.iter().map(|decider| format!("{decider}, ")).collect();
+        lines += &paint(FAINT, &format!(" ({by}{})", step.usage));
+    }
     for action in &step.actions {
         let sent = writes(&action.effect).join(", ");
         let sent = if sent.is_empty() { sent } else { format!("  [{sent}]") };
@@ -191,6 +199,10 @@ pub fn conclusion(report: &RunReport) -> String {
     let replayed = report.scenarios.iter().filter(|attempt| attempt.replayed).count();
     if replayed > 0 {
         text += &paint(FAINT, &format!(" ({replayed} replayed)"));
+    }
+    let usage: Usage = report.scenarios.iter().map(|attempt| attempt.usage).sum();
+    if usage.calls > 0 {
+        text += &format!(" ({usage})");
     }
     if let [only] = &report.scenarios[..]
         && only.status == Status::Unverified

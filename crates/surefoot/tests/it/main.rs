@@ -3,6 +3,7 @@
 mod api;
 mod approvals;
 mod commands;
+mod deciders;
 mod environments;
 mod goal;
 #[cfg(target_os = "linux")]

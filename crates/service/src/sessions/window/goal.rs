@@ -19,7 +19,8 @@ use crate::sessions::{Answer, Goal, SessionError};
 
 impl Window {
     pub(super) async fn pursue(&mut self, goal: Goal, caller: &Caller) -> Outcome {
-        let Goal { mut scenario, secrets } = goal;
+        let Goal { mut scenario, secrets, deciders } = goal;
+        let deciders = deciders.resolve().map_err(ServiceError::from)?;
         let stays = scenario.start.is_empty();
         let here = if stays { Some(self.here()?) } else { self.here().ok() };
         scenario.policy.origins.extend(self.limits.origins.iter().cloned());
@@ -57,7 +58,7 @@ impl Window {
             outset.values,
             start,
             &self.page,
-            &Default::default(),
+            &deciders,
             &progress,
             cancel,
         );

@@ -26,6 +26,7 @@ impl Remote {
         cancel: CancellationToken,
     ) -> Result<RunReport, Failure> {
         let scenario = goal.to_scenario()?;
+        let deciders = self.settings.deciders_for([&scenario])?.recipe();
         let read = |(name, variable)| {
             NamedSecret::read(&format!("{name}={variable}"), Vec::new(), &process_variable)
         };
@@ -36,7 +37,7 @@ impl Remote {
         events.send(Event::RunStarted { run_id: run_id.clone(), attempts: 1 }).ok();
         tell(Progress::Started { name: scenario.name.clone(), repeat: 1 });
 
-        let operation = PageOperation::Do(Box::new(sessions::Goal { scenario, secrets }));
+        let operation = PageOperation::Do(Box::new(sessions::Goal { scenario, secrets, deciders }));
         let operation = Operation::Page(self.session.clone(), operation);
         let pursued = self.client.request(self.request_id.clone(), operation, &tell);
         let of_run = |report: &ScenarioReport| RunReport {
