@@ -110,6 +110,11 @@ impl Attempt<'_> {
         (report.usage, report.model_log) = (models.usage(), models.log());
         report.model_calls = report.usage.calls;
         report.warnings.extend(models.notices());
+        if report.status == Status::Passed
+            && let Err(error) = models.tuning().keep(&scenario.name)
+        {
+            report.warnings.push(format!("its decisions were not kept for fitting: {error}"));
+        }
         let unchecked = scenario.outcomes.iter().skip(report.outcomes.len());
         report.outcomes.extend(unchecked.map(surefoot_checks::not_checked));
         report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);

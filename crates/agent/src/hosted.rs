@@ -28,7 +28,9 @@ use crate::{LocalDecider, Planner};
 /// The deciders that `models` list, as one planner.
 pub fn planner_for(models: &Models, page: &Page, scenario: &Scenario) -> Box<dyn Planner> {
     let member = |link| match link {
-        Link::Local => Member { planner: Box::new(LocalDecider::default()), is_model: false },
+        Link::Local => {
+            Member { planner: Box::new(LocalDecider::new(models.tuning())), is_model: false }
+        }
         Link::Hosted { step, plan } => {
             let decider = HostedDecider::new(models, step, plan, page, scenario);
             Member { planner: Box::new(decider), is_model: true }
@@ -38,6 +40,6 @@ pub fn planner_for(models: &Models, page: &Page, scenario: &Scenario) -> Box<dyn
     if members.iter().any(|member| member.is_model) {
         Box::new(Relay::new(members))
     } else {
-        Box::new(LocalDecider::default())
+        Box::new(LocalDecider::new(models.tuning()))
     }
 }

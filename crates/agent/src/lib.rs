@@ -25,5 +25,5 @@ pub use describe::describe;
 pub use film::Film;
 pub use guard::{Approver, Clock, Denied, EffectJudge, Guard, Need};
 pub use hosted::planner_for;
-pub use local::LocalDecider;
+pub use local::{Label, LocalDecider, weights_in_use};
 pub use plan::Planner;

@@ -4,6 +4,7 @@
 mod choice;
 mod controls;
 mod ground;
+mod lessons;
 mod long_lists;
 mod look;
 mod next;
@@ -20,10 +21,14 @@ use async_trait::async_trait;
 use surefoot_domain::evidence::Choice;
 use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::text::shorten;
+use surefoot_fit::Tuning;
 
+use self::lessons::Weighing;
+pub use self::lessons::{Label, weights_in_use};
 use self::look::Memory;
 use self::next::{Context, Halt, Miss, Next, OrElse, Outcome};
 use self::scene::Scene;
+use self::weights::Grounding;
 use crate::language::intent::Intent;
 use crate::plan::{Evidence, Planner, Proposal, Situation, Skill};
 
@@ -35,6 +40,10 @@ pub struct LocalDecider {
     owes_submit: bool,
     memory: Memory,
     choice: Choice,
+    grounding: Grounding,
+    tuning: Tuning,
+    /// What the last proposal weighed, and how many moves had been made by then.
+    weighed: (usize, Vec<Weighing>),
 }
 
 /// How far the item in hand has come.
@@ -74,8 +83,12 @@ impl Planner for LocalDecider {
         }
         self.memory.note(situation.observation);
         log::trace!("{:?} on {}", situation.item.text, serde_json::json!(situation.observation));
-        let scene = Scene::new(situation);
-        match self.decide(situation, &scene) {
+        self.learn(situation);
+        let mut scene = Scene::new(situation);
+        scene.grounding = self.grounding;
+        let outcome = self.decide(situation, &scene);
+        self.weighed = (situation.history.len(), scene.weighings.take());
+        match outcome {
             Ok(Next::Make(skill, only)) => {
                 self.choice = scene.choice(skill, &only);
                 Proposal::single(skill, only)
@@ -92,6 +105,22 @@ impl Planner for LocalDecider {
 }
 
 impl LocalDecider {
+    pub fn new(tuning: &Tuning) -> Self {
+        let grounding = Grounding::with(tuning.weights.as_ref());
+        Self { grounding, tuning: tuning.clone(), ..Self::default() }
+    }
+
+    /// The move that followed the last proposal labels it, whichever decider chose that move.
+    fn learn(&self, situation: &Situation) {
+        let (moves, weighings) = &self.weighed;
+        let made = situation.history.get(*moves).filter(|turn| turn.skill.advances());
+        if let Some(target) = made.and_then(|turn| turn.attempted.target())
+            && let Some(decision) = lessons::decision(weighings, &[target], false)
+        {
+            self.tuning.note(decision);
+        }
+    }
+
     fn decide<'a>(&mut self, situation: &Situation<'a>, scene: &Scene<'a>) -> Outcome {
         let item = situation.item;
         let since = |start: usize, rest| Context {

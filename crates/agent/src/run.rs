@@ -1,5 +1,6 @@
 //! Carries steps out on one page, and keeps what the verdict needs to know of that.
 
+mod ablation;
 mod evidence;
 mod item;
 mod judge;

@@ -88,6 +88,28 @@ pub enum RunnerKind {
     SkillsAndVision,
 }
 
+impl Profile {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::History => "history",
+            Self::Visual => "visual",
+            Self::Semantic => "semantic",
+            Self::Audit => "audit",
+        }
+    }
+}
+
+impl RunnerKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Atomic => "atomic",
+            Self::Skills => "skills",
+            Self::SkillsAndVision => "skills+vision",
+        }
+    }
+}
+
 impl FromStr for Profile {
     type Err = serde::de::value::Error;
 

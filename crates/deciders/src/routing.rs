@@ -31,6 +31,7 @@ pub enum Link<M = Model> {
 /// A run's routing. The default is the local decider and no model.
 #[derive(Debug, Clone, Default)]
 pub struct Deciders {
+    pub tuning: surefoot_fit::Tuning,
     chain: Vec<Link<Arc<Endpoint>>>,
     extract: Option<Arc<Endpoint>>,
     judge: Option<Arc<Endpoint>>,
@@ -134,7 +135,8 @@ impl Deciders {
     pub fn for_attempt(&self, redact: Option<Redact>) -> Models {
         let folder =
             self.evidence.as_ref().map(|all| all.join(uuid::Uuid::new_v4().simple().to_string()));
-        Models { deciders: self.clone(), meter: Arc::new(Meter::new(self.limits, folder)), redact }
+        let deciders = Self { tuning: self.tuning.for_attempt(), ..self.clone() };
+        Models { deciders, meter: Arc::new(Meter::new(self.limits, folder)), redact }
     }
 
     fn endpoints(&self) -> impl Iterator<Item = &Arc<Endpoint>> {
@@ -245,6 +247,10 @@ pub struct Models {
 }
 
 impl Models {
+    pub fn tuning(&self) -> &surefoot_fit::Tuning {
+        &self.deciders.tuning
+    }
+
     pub fn for_role(&self, role: Role) -> Option<Model> {
         let Deciders { chain, extract, judge, .. } = &self.deciders;
         let of_chain = chain.iter().find_map(|link| match link {

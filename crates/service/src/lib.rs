@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod environment;
 mod error;
 pub mod files;
+pub mod fit;
 pub mod goal;
 mod home;
 pub mod init;

@@ -6,6 +6,7 @@ mod file;
 mod store;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -106,7 +107,10 @@ impl Settings {
         let project = path.as_deref().and_then(Path::parent).unwrap_or(folder);
         let layers = [flags, Layer::from_variables(variables)?, file.layer(project)];
 
-        let deciders = deciders::resolve(&layers, file.deciders(), variables)?;
+        let mut deciders = deciders::resolve(&layers, file.deciders(), variables)?;
+        let weights = variables("SUREFOOT_WEIGHTS").map(|path| folder.join(path));
+        let weights = weights.or_else(|| Some(project.join(file.weights.as_ref()?)));
+        deciders.tuning = tuning::resolve(weights.as_deref(), variables)?;
         let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
         if jobs.get() > MAX_JOBS {
             let cause = format!("{jobs} jobs are more than one browser can serve");

@@ -4,6 +4,7 @@ mod approvals;
 mod completions;
 mod demo;
 mod doctor;
+mod eval;
 mod goal;
 mod init;
 mod lint;
@@ -43,6 +44,8 @@ pub enum Command {
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
     Demo(demo::Demo),
+    /// Measure deciders on a suite of tasks; with --session, run JavaScript in its page
+    Eval(eval::Eval),
     /// Write a surefoot.toml and a first Scenario
     Init(init::Init),
     /// Check the settings, the home folder and the browser
@@ -64,6 +67,7 @@ impl Command {
             Self::Serve(command) => command.execute(global, output).await,
             Self::Lint(command) => command.execute(output),
             Self::Demo(command) => command.execute(global, output).await,
+            Self::Eval(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),
             Self::Doctor(command) => command.execute(global, output).await,
             Self::Sessions(command) => command.execute(global, output).await,

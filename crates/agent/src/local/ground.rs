@@ -8,11 +8,13 @@ use super::controls::ControlExt;
 use super::next::{Halt, Miss};
 use super::scene::Scene;
 use super::score::{Candidate, Purpose, Scorer};
-use super::weights::WEIGHTS;
+
 use crate::describe::control_in_place;
 use crate::language::phrase::{Part, Phrase, Position, Word};
 
 const MOST_SHOWN: usize = 4;
+/// Those further down would teach a fit nothing.
+const MOST_WEIGHED: usize = 8;
 /// Candidates this close in recall are "several alike", for "the second".
 const ALIKE: f32 = 0.08;
 
@@ -73,7 +75,7 @@ impl<'a> Scene<'a> {
             fit.retain(|other| {
                 best.recall - other.recall < ALIKE
                     && (other.control.role == best.control.role
-                        || best.score - other.score < WEIGHTS.margin)
+                        || best.score - other.score < self.grounding.margin)
             });
             fit.sort_by_key(|candidate| {
                 offers.iter().position(|(control, option)| {
@@ -95,9 +97,10 @@ impl<'a> Scene<'a> {
                 )
             });
         }
+        self.note_weighing(&fit);
         let rivals: Vec<_> = fit[1..]
             .iter()
-            .take_while(|other| best.score - other.score < WEIGHTS.margin)
+            .take_while(|other| best.score - other.score < self.grounding.margin)
             .filter(|other| !self.is_equivalent(&best, other))
             .collect();
         if rivals.is_empty() {
@@ -141,6 +144,18 @@ impl<'a> Scene<'a> {
             );
         }
         ranked
+    }
+
+    fn note_weighing(&self, fit: &[Candidate]) {
+        let mut distinct: Vec<&Candidate> = Vec::new();
+        // The options of one list share its id, so a move wouldn't tell which was meant.
+        for one in fit.iter().take(MOST_WEIGHED).filter(|one| one.option.is_none()) {
+            if !distinct.iter().any(|better| self.is_equivalent(better, one)) {
+                distinct.push(one);
+            }
+        }
+        let weighing = distinct.iter().map(|one| (one.control.id, one.features));
+        self.weighings.borrow_mut().push(weighing.collect());
     }
 
     /// Whether using either comes to the same thing.

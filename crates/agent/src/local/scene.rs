@@ -10,6 +10,8 @@ use surefoot_domain::observation::{
 
 use super::choice::Ranking;
 use super::controls::ControlExt;
+use super::lessons::Weighing;
+use super::weights::Grounding;
 use crate::language::lexicon::Kind;
 use crate::language::terms::{Term, content};
 use crate::plan::{Move, Situation, Skill, Turn};
@@ -29,6 +31,9 @@ pub enum Standing {
 }
 
 pub struct Scene<'a> {
+    pub grounding: Grounding,
+    /// Each choice among rivals that has been made on it.
+    pub weighings: RefCell<Vec<Weighing>>,
     pub seen: &'a Observation,
     pub history: &'a [Turn],
     /// The words of the title, the address, the main heading, and the way that this item came here.
@@ -77,6 +82,8 @@ impl<'a> Scene<'a> {
             standings: Vec::new(),
             headings: headings.collect(),
             revealers: revealers.collect(),
+            grounding: Grounding::default(),
+            weighings: RefCell::default(),
             held: HashMap::new(),
             said: &situation.item.text,
             rankings: RefCell::default(),

@@ -7,7 +7,7 @@ use surefoot_domain::text::comparable;
 use super::controls::ControlExt;
 use super::places::{Place, Profile, Sighting};
 use super::scene::Scene;
-use super::weights::WEIGHTS;
+use super::weights::{Features, WEIGHTS};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Word};
 use crate::language::terms::{Term, content, has};
@@ -33,6 +33,7 @@ pub struct Candidate<'a> {
     /// Which option, for a `<select>`.
     pub option: Option<usize>,
     pub score: f32,
+    pub features: Features,
     /// The share of the phrase that it accounts for.
     pub recall: f32,
     /// The share of its label that the phrase accounts for.
@@ -82,8 +83,6 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let is_anchored = found()
             .any(|(word, sighting)| sighting.place.is_own() && self.anchors(word, sighting.place));
 
-        let features = &WEIGHTS.features;
-        let is = |holds: bool| f32::from(u8::from(holds));
         let written =
             self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
         let labels: Vec<_> = profile
@@ -99,22 +98,33 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let (exact, exact_case) = exactness
             .fold((0.0_f32, 0.0_f32), |best, next| (best.0.max(next.0), best.1.max(next.1)));
         let says_all = |terms: &[Term]| has(terms, Kind::Everything);
-        let score = features.recall * recall
-            + features.precision * precision
-            + features.exact * exact
-            + features.exact_case * exact_case
-            + features.record_precision * self.record_precision(&profile)
-            + features.role_fit * fit
-            + features.unnamed_record
-                * is(self.purpose != Purpose::Field
-                    && profile.is_in_record
-                    && !names_record
-                    && words.iter().any(is_identifying))
-            + features.everything * is(says_all(&control.words()) && !says_all(&self.terms))
-            + features.disabled * is(control.disabled)
-            + self.context(control);
+        let features = Features {
+            recall,
+            precision,
+            exact,
+            exact_case,
+            record_precision: self.record_precision(&profile),
+            role_fit: fit,
+            unnamed_record: is(self.purpose != Purpose::Field
+                && profile.is_in_record
+                && !names_record
+                && words.iter().any(is_identifying)),
+            everything: is(says_all(&control.words()) && !says_all(&self.terms)),
+            disabled: is(control.disabled),
+            ..self.context(control)
+        };
+        let score = self.scene.grounding.weights.dot(&features);
         let objection = self.objection(control, &profile, &sightings, is_anchored, names_record);
-        Some(Candidate { control, option, score, recall, precision, is_anchored, objection })
+        Some(Candidate {
+            control,
+            option,
+            score,
+            features,
+            recall,
+            precision,
+            is_anchored,
+            objection,
+        })
     }
 
     /// Whether finding `word` in a control's own `place` ties the phrase to that control.
@@ -133,28 +143,24 @@ impl<'s, 'a> Scorer<'s, 'a> {
         !(is_filler && self.phrase.words.len() > 1 || is_role && place != Place::Label || is_aside)
     }
 
-    fn context(&self, control: &Control) -> f32 {
-        let (scene, features) = (self.scene, &WEIGHTS.features);
-        let is_in = |kind| f32::from(u8::from(scene.within(control.container, kind).is_some()));
-        let mut score = features.in_dialog * is_in(ContainerKind::Dialog)
-            + features.in_navigation * is_in(ContainerKind::Navigation);
-        if scene.is_new(control) {
-            score += features.newly_shown;
-        }
+    /// The features that come of its surroundings and of the last moves.
+    fn context(&self, control: &Control) -> Features {
+        let scene = self.scene;
+        let is_in = |kind| is(scene.within(control.container, kind).is_some());
         // Only unfinished work pulls: a form that has been sent says nothing of what comes next.
-        if let Some(field) = scene.unsent_field().filter(|_| self.purpose != Purpose::Open) {
-            score += if field.form.is_some() && field.form == control.form {
-                features.same_form
-            } else {
-                0.0
-            };
-            score += if control.is_pressable() {
-                features.near_last_field * scene.closeness(field, control)
-            } else {
-                0.0
-            };
+        let field = scene.unsent_field().filter(|_| self.purpose != Purpose::Open);
+        Features {
+            in_dialog: is_in(ContainerKind::Dialog),
+            in_navigation: is_in(ContainerKind::Navigation),
+            newly_shown: is(scene.is_new(control)),
+            same_form: is(
+                field.is_some_and(|field| field.form.is_some() && field.form == control.form)
+            ),
+            near_last_field: field
+                .filter(|_| control.is_pressable())
+                .map_or(0.0, |field| scene.closeness(field, control)),
+            ..Features::default()
         }
-        score
     }
 
     pub(super) fn role_fit(&self, control: &Control) -> Option<f32> {
@@ -265,6 +271,10 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .map(|text| share(text))
             .fold(0.0, f32::max)
     }
+}
+
+fn is(holds: bool) -> f32 {
+    f32::from(u8::from(holds))
 }
 
 fn weight(word: &Word) -> f32 {

@@ -12,7 +12,7 @@ use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
 use surefoot_domain::values::{Value, Values};
 
 use super::evidence::{excerpt_text, is_confirmed, no_evidence, satisfies};
-use super::{Halt, Runner};
+use super::{Halt, Runner, ablation};
 use crate::checklist::Item;
 use crate::compile::Compiler;
 use crate::describe::{describe, record_text};
@@ -50,7 +50,9 @@ impl Runner<'_> {
         values: &mut Values,
     ) -> Result<StepStatus, Halt> {
         self.items_begun += 1;
-        self.guard.ledger.lock().open(item, self.last_action);
+        if ablation::keeps_ledger(self.models.tuning(), &self.observation) {
+            self.guard.ledger.lock().open(item, self.last_action);
+        }
         let first_turn = self.history.len();
         let mut state = ItemState {
             first_turn,
@@ -105,7 +107,7 @@ impl Runner<'_> {
                     .is_some_and(|until| until <= tokio::time::Instant::now()),
                 month_first: self.month_first,
             };
-            match self.planner.propose(&situation).await {
+            match ablation::propose(&mut *self.planner, situation, self.models.tuning()).await {
                 Proposal::Plan(plan) => {
                     let before = self.history.len();
                     self.follow(&plan, item, values, state).await?;
@@ -220,7 +222,9 @@ impl Runner<'_> {
                 .into());
             }
             self.mark_writes();
-            refuse_repeat(item, &self.history, state.first_turn, &self.observation, planned)?;
+            if ablation::keeps_ledger(self.models.tuning(), &self.observation) {
+                refuse_repeat(item, &self.history, state.first_turn, &self.observation, planned)?;
+            }
             let was_made = self.make(plan.skill, planned, item, values).await?;
             if !was_made
                 || self.observation.document != document

@@ -80,10 +80,16 @@ impl Settings {
             let fix = "name a hosted decider with --decider, or as `judge` under [models] in surefoot.toml";
             return Err(mistake(&check.location, cause, fix).into());
         }
-        if !self.deciders.has_models() {
-            return Ok(self.deciders.clone());
+        if self.deciders.has_models() && !self.deciders.tuning.without.is_empty() {
+            let cause = "SUREFOOT_WITHOUT is for the local decider alone";
+            return Err(ServiceError::usage(cause, "unset it, and compare profiles or runners"));
         }
-        Ok(self.deciders.clone().with_evidence(self.home.folder(EVIDENCE_FOLDER)?))
+        let mut deciders = self.deciders.clone();
+        deciders.tuning.folder = Some(self.home.folder(crate::fit::DECISIONS_FOLDER)?);
+        if !deciders.has_models() {
+            return Ok(deciders);
+        }
+        Ok(deciders.with_evidence(self.home.folder(EVIDENCE_FOLDER)?))
     }
 }
 

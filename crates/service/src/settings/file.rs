@@ -35,6 +35,7 @@ pub(super) struct ProjectFile {
     runner: Option<RunnerKind>,
     fallback: Option<bool>,
     images: Option<bool>,
+    pub weights: Option<PathBuf>,
     models: Roles,
     model_limits: Limits,
     prices: BTreeMap<String, Price>,

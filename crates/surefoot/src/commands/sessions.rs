@@ -88,6 +88,11 @@ impl Command {
     }
 }
 
+/// The other meaning of `eval`, whose arguments are parsed beside those of a suite.
+pub async fn run_script(script: String, global: &Global, output: Output) -> Ending {
+    Remote::new(global, output)?.tell_page(PageOperation::Eval { script }).await
+}
+
 /// The background process, as one command sees it.
 pub struct Remote {
     pub settings: Settings,

@@ -5,6 +5,8 @@ mod approvals;
 mod commands;
 mod deciders;
 mod environments;
+mod eval;
+mod fit;
 mod goal;
 #[cfg(target_os = "linux")]
 mod lifecycle;

@@ -1,4 +1,4 @@
-import { all, draw, html, on, one, send, stored, toast } from "/kit.js";
+import { all, draw, html, look, on, one, send, stored, toast } from "/kit.js";
 
 const messages = stored([
   ["Dana Whit", "Lunch on Friday?", "Shall we try the new place?"],
@@ -19,6 +19,7 @@ function render() {
 /** @type {(to?: string, subject?: string) => void} */
 function compose(to = "", subject = "") {
   one("#reader").replaceChildren(one("#editor").content.cloneNode(true));
+  look("/api/editor");
   one("[name=subject]").value = subject;
   one("#recipient").value = to;
   addChip();

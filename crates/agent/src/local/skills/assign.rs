@@ -15,7 +15,6 @@ use crate::language::value_named;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::score::{Candidate, Purpose};
-use crate::local::weights::WEIGHTS;
 use crate::plan::{Evidence, Move, Skill, Text};
 
 pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
@@ -221,7 +220,7 @@ fn settle_tie<'a>(
     let mut tied = context.scene.rank(&assignment.field, Purpose::Field, &offers);
     tied.retain(|one| one.objection.is_none());
     let best = tied.first()?.score;
-    tied.retain(|one| best - one.score < WEIGHTS.margin);
+    tied.retain(|one| best - one.score < context.scene.grounding.margin);
     tied.sort_by_key(|one| offers.iter().position(|(field, _)| field.id == one.control.id));
     let (first, others) = tied.split_first()?;
     let parts = |one: &Candidate| -> (Vec<_>, Vec<_>) {

@@ -57,11 +57,6 @@ pub enum Command {
     /// See what the session has sent
     #[command(subcommand)]
     Network(NetworkCommand),
-    /// Run JavaScript in the page, if the session was opened with --allow-eval
-    Eval {
-        #[arg(allow_hyphen_values = true)]
-        script: String,
-    },
 }
 
 #[derive(Debug, Subcommand)]
@@ -241,7 +236,6 @@ impl Command {
             Self::Network(NetworkCommand::Requests { filter, all }) => {
                 PageOperation::Requests { filter, all }
             }
-            Self::Eval { script } => PageOperation::Eval { script },
         };
         remote.tell_page(operation).await
     }

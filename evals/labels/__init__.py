@@ -1,0 +1,1 @@
+"""Model-labelled steps on pages that others wrote, to fit weights to."""
