@@ -23,7 +23,7 @@ use crate::film::Film;
 use crate::guard::{Approver, Guard};
 use crate::language::dates::is_month_first;
 use crate::plan::Planner;
-use crate::run::{Halt, PENDING_LIMIT, Runner, Stage};
+use crate::run::{Errand, Halt, PENDING_LIMIT, Runner, Stage};
 use crate::verdict::{Verdict, judge, status_of};
 use crate::warnings::{missing_fonts, on_arrival};
 
@@ -53,6 +53,11 @@ impl Attempt<'_> {
 
     /// As [`Self::run`], with pictures of its actions and outcomes.
     pub async fn run_filmed(self, film: Film) -> ScenarioReport {
+        self.run_with(film, None).await
+    }
+
+    /// An errand follows the route, and gives the verdict in place of outcomes.
+    pub async fn run_with(self, film: Film, errand: Option<&mut dyn Errand>) -> ScenarioReport {
         let started = Instant::now();
         let Self { scenario, values, start, page, planner, models, progress, cancel, approver } =
             self;
@@ -69,6 +74,7 @@ impl Attempt<'_> {
                 if let Some(approver) = approver {
                     guard.set_approver(approver);
                 }
+                guard.set_judge(&models);
                 let month_first = is_month_first(scenario.locale.as_deref());
                 let mut runner = Runner::new(
                     page,
@@ -80,6 +86,7 @@ impl Attempt<'_> {
                     month_first,
                 );
                 runner.models = models.clone();
+                runner.troubles.began_signed_in = scenario.login.is_some();
                 let checks = all_checks(scenario);
                 let mut course = Course {
                     scenario,
@@ -90,17 +97,23 @@ impl Attempt<'_> {
                     first_request,
                 };
                 course.runner.film = film;
-                let verdict =
-                    match cancel.run_until_cancelled(course.reach_verdict(observation)).await {
-                        Some(Ok(verdict)) => verdict,
-                        Some(Err(error)) => Verdict::new(Status::Error, error.to_string()),
-                        None => Verdict::new(Status::Error, "interrupted"),
-                    };
+                let verdict = match cancel
+                    .run_until_cancelled(Box::pin(course.reach_verdict(observation, errand)))
+                    .await
+                {
+                    Some(Ok(verdict)) => verdict,
+                    Some(Err(error)) => {
+                        course.runner.troubles.note_browser(&error);
+                        Verdict::new(Status::Error, error.to_string())
+                    }
+                    None => Verdict::new(Status::Error, "interrupted"),
+                };
                 if verdict.status != Status::Error {
                     course.report.warnings.extend(missing_fonts(page).await);
                     course.report.screenshot = course.runner.last_picture(course.report).await;
                 }
                 course.tear_down(&cancel).await;
+                course.runner.report_troubles(course.report);
                 report.retries += course.runner.refusals();
                 (report.status, report.reason) = (verdict.status, verdict.reason);
             }
@@ -171,7 +184,11 @@ struct Course<'a, 'r> {
 }
 
 impl Course<'_, '_> {
-    async fn reach_verdict(&mut self, start: Observation) -> Result<Verdict, BrowserError> {
+    async fn reach_verdict(
+        &mut self,
+        start: Observation,
+        errand: Option<&mut dyn Errand>,
+    ) -> Result<Verdict, BrowserError> {
         let deadline = self.runner.guard.clock.now().checked_add(self.scenario.policy.timeout);
         let page = self.runner.page;
         self.runner.see(start).await?;
@@ -221,6 +238,12 @@ impl Course<'_, '_> {
                 self.report.outcomes.push(checked);
             }
             self.finish_writes(Phase::Route, first_turn).await?;
+        }
+        if let Some(errand) = errand.filter(|_| first_fault(&self.report.steps).is_none()) {
+            let verdict = self.runner.run_errand(errand, &mut self.report.steps, deadline).await?;
+            let is_finished = first_fault(&self.report.steps).is_none();
+            self.report.agent_claim = if is_finished { Claim::Done } else { Claim::Blocked };
+            return Ok(verdict);
         }
         Ok(judge(self.scenario, self.report, unjudged))
     }
@@ -289,7 +312,7 @@ impl Course<'_, '_> {
             tokio::time::sleep(HURRIED_TEARDOWN).await;
         };
         let trouble = tokio::select! {
-            ended = self.clean_up() => ended.err().map(|error| error.to_string()),
+            ended = Box::pin(self.clean_up()) => ended.err().map(|error| error.to_string()),
             () = hurried => Some("interrupted".to_owned()),
         };
         let stopped = first_fault(&self.report.teardown)

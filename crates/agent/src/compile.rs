@@ -115,13 +115,13 @@ impl Compiler<'_> {
     /// A secret goes into a password field, or a field that its name or the step names, and nowhere else.
     fn admit_secret(&self, secret: &Secret, field: Option<&Control>) -> Result<Typed, Fault> {
         let name = name_terms(&secret.name);
-        let is_meant = field.is_none_or(|field| {
+        let step = content(&self.item.text);
+        let is_mentioned = self.item.text.contains(&format!("${{{}}}", secret.name))
+            || name.iter().any(|term| term.found_in(&step) > 0.0);
+        let is_meant = field.map_or(is_mentioned, |field| {
             let label =
                 content(&format!("{} {} {}", field.label(), field.caption, field.description));
             let all = [label.clone(), content(&field.hints)].concat();
-            let step = content(&self.item.text);
-            let is_mentioned = self.item.text.contains(&format!("${{{}}}", secret.name))
-                || name.iter().any(|term| term.found_in(&step) > 0.0);
             field.input_type.as_deref() == Some("password")
                 || name.iter().any(|term| term.found_in(&all) > 0.0 && !term.is(Kind::Generic))
                 || secret.totp && (has(&all, Kind::OneTimeCode) || label.is_empty())
@@ -135,7 +135,7 @@ impl Compiler<'_> {
         if is_meant {
             return Ok(Typed::Secret(secret.clone()));
         }
-        let field = field.map(ToString::to_string).unwrap_or_default();
+        let field = field.map_or_else(|| "this prompt".to_owned(), ToString::to_string);
         let fault = Fault::new(
             FaultKind::Policy,
             format!("the secret `{}` is not meant for {field}", secret.name),

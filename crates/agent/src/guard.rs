@@ -3,6 +3,7 @@
 mod approval;
 mod clock;
 mod ledger;
+mod opinion;
 mod sensitivity;
 mod signs;
 pub(crate) mod traffic;
@@ -18,9 +19,10 @@ use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
 use self::approval::Approvals;
-pub use self::approval::{Approver, Denied, EffectJudge, Need};
+pub use self::approval::{Approver, Denied, Need};
 pub use self::clock::Clock;
 pub(crate) use self::ledger::{Ledger, is_activation, refuse_repeat};
+pub(crate) use self::sensitivity::may_change_data;
 
 #[derive(Clone)]
 pub struct Guard {

@@ -2,9 +2,11 @@
 
 mod ablation;
 mod evidence;
+mod helm;
 mod item;
 mod judge;
 mod pictures;
+mod recover;
 mod step;
 mod writes;
 
@@ -20,7 +22,9 @@ use surefoot_domain::report::{ActionReport, Fault, FaultKind};
 use surefoot_domain::values::Values;
 
 pub use self::evidence::{is_confirmed, satisfies};
+pub use self::helm::{Errand, Helm};
 pub use self::item::PENDING_LIMIT;
+use self::recover::Troubles;
 pub use self::step::Stage;
 use crate::film::Film;
 use crate::guard::{Denied, Guard};
@@ -67,6 +71,7 @@ pub struct Runner<'a> {
     pub checker: Checker,
     pub values: Values,
     pub observation: Observation,
+    pub troubles: Troubles,
     pub models: Models,
     /// How many model calls the reports of earlier steps account for.
     calls_reported: usize,
@@ -103,6 +108,7 @@ impl<'a> Runner<'a> {
             checker,
             values,
             observation: Observation::default(),
+            troubles: Troubles::default(),
             models: Models::default(),
             calls_reported: 0,
             film: Film::default(),

@@ -26,7 +26,7 @@ pub use browser::Browser;
 pub use error::{ActError, BrowserError};
 pub use input::{Gesture, Mark, MarkedPicture};
 pub use launch::LaunchOptions;
-pub use observe::{Count, Markup, ReadError, Reading, Selected};
+pub use observe::{Count, Element, Layout, Markup, ReadError, Reading, Run, Selected};
 pub use page::{Page, PageOptions};
 pub use screenshot::{ImageFormat, ScreenshotOptions};
 pub use storage::{Cookie, StorageState};

@@ -1,11 +1,13 @@
 //! What a page shows: one walk of the page script in each frame, joined in reading order.
 
 mod concealed;
+mod crop;
 mod diff;
 mod ends;
 mod hints;
 mod identity;
 mod inspect;
+mod layout;
 mod part;
 mod read;
 mod sight;
@@ -20,6 +22,7 @@ pub(crate) use self::diff::diff;
 use self::identity::Identities;
 pub(crate) use self::identity::change_since;
 pub use self::inspect::{Markup, Selected};
+pub use self::layout::{Element, Layout, Run};
 use self::part::{Part, Walk};
 pub use self::read::{Count, ReadError, Reading};
 pub(crate) use self::sight::Sight;

@@ -18,6 +18,7 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("../script/observe/concealed.js"),
     include_str!("../script/observe/read.js"),
     include_str!("../script/observe/ends.js"),
+    include_str!("../script/observe/layout.js"),
     include_str!("../script/observe/inspect.js"),
     include_str!("../script/observe/api.js"),
     include_str!("../script/input/reach.js"),

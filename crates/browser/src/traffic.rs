@@ -63,6 +63,8 @@ struct Entry {
     is_announced: bool,
     /// The page itself gave it up, so that its failure is no problem.
     is_cancelled: bool,
+    /// How long its answer asked for before it is made again.
+    retry_after: Option<std::time::Duration>,
 }
 
 /// A request that the page still waits for.
@@ -157,6 +159,7 @@ impl Traffic {
             is_post: false,
             is_announced: false,
             is_cancelled: false,
+            retry_after: None,
         });
         index
     }
@@ -198,6 +201,10 @@ impl Traffic {
 }
 
 impl Page {
+    /// What the answer to `request` said in `Retry-After`, if that was a number of seconds.
+    pub fn retry_after(&self, request: &Request) -> Option<std::time::Duration> {
+        self.state().traffic.log.get(request.index)?.retry_after
+    }
     /// Everything sent so far, oldest first.
     pub fn requests(&self) -> Vec<Request> {
         self.state().traffic.since(0).cloned().collect()

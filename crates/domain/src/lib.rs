@@ -5,12 +5,14 @@
 pub mod action;
 pub mod approval;
 pub mod check;
+pub mod contract;
 pub mod effect;
 pub mod event;
 pub mod evidence;
 pub mod location;
 pub mod observation;
 pub mod policy;
+pub mod recovery;
 pub mod redact;
 pub mod report;
 pub mod request;

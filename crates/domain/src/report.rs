@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::approval::Approval;
+use crate::contract::Extraction;
 use crate::effect::Effect;
 use crate::evidence::{Choice, Picture, Repair};
 use crate::location::Location;
+use crate::recovery::Recovery;
 use crate::usage::{ModelCall, Usage};
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -91,6 +93,15 @@ pub struct ScenarioReport {
     pub teardown: Vec<StepReport>,
     pub outcomes: Vec<CheckReport>,
     pub warnings: Vec<String>,
+    /// Each trouble that was met, oldest first.
+    #[serde(default)]
+    pub recoveries: Vec<Recovery>,
+    /// Something that it did may have changed data, so it must not simply be begun again.
+    #[serde(default)]
+    pub may_have_written: bool,
+    /// For a contract.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extraction: Option<Extraction>,
     /// The picture of the page on which it reached its status, as a name among its evidence.
     pub screenshot: Option<String>,
 }
@@ -120,6 +131,9 @@ impl ScenarioReport {
             teardown: Vec::new(),
             outcomes: Vec::new(),
             warnings: Vec::new(),
+            recoveries: Vec::new(),
+            may_have_written: false,
+            extraction: None,
             screenshot: None,
         }
     }

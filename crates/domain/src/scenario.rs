@@ -19,10 +19,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::diagnostic::{Diagnostic, Invalid};
-pub use self::parse::{Parsed, is_fragment, parse, parse_check};
+pub use self::parse::{Parsed, is_contract, is_fragment, parse, parse_check, parse_contract};
 pub use self::source::MAX_FILE_BYTES;
 pub use self::write::to_yaml;
 use crate::check::Check;
+use crate::contract::Contract;
 use crate::location::Location;
 use crate::policy::Policy;
 
@@ -50,6 +51,9 @@ pub struct Scenario {
     pub tags: Vec<String>,
     pub viewport: Option<Viewport>,
     pub locale: Option<String>,
+    /// Set for a task contract, whose records take the place of outcomes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contract: Option<Contract>,
 }
 
 impl Scenario {

@@ -38,6 +38,19 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ServiceError> {
 }
 
 pub fn load(path: &Path) -> Result<Parsed, Invalid> {
+    scenario::parse(path, &read_whole(path)?, &read)
+}
+
+pub fn load_contract(path: &Path) -> Result<Parsed, Invalid> {
+    scenario::parse_contract(path, &read_whole(path)?, &read)
+}
+
+/// As a Scenario or as a contract, whichever it is meant to be.
+pub fn load_either(path: &Path) -> Result<Parsed, Invalid> {
+    if scenario::is_contract(&read_whole(path)?) { load_contract(path) } else { load(path) }
+}
+
+fn read_whole(path: &Path) -> Result<Vec<u8>, Invalid> {
     let bytes = read(path).map_err(|error| {
         let whole_file = Location { file: path.display().to_string(), ..Location::default() };
         mistake(
@@ -46,7 +59,7 @@ pub fn load(path: &Path) -> Result<Parsed, Invalid> {
             "check its path and its permissions",
         )
     })?;
-    scenario::parse(path, &bytes, &read)
+    Ok(bytes)
 }
 
 fn below(folder: &Path) -> Result<Vec<PathBuf>, ServiceError> {
@@ -80,7 +93,8 @@ fn below(folder: &Path) -> Result<Vec<PathBuf>, ServiceError> {
 fn is_scenario(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        && !read(path).is_ok_and(|bytes| scenario::is_fragment(&bytes))
+        && !read(path)
+            .is_ok_and(|bytes| scenario::is_fragment(&bytes) || scenario::is_contract(&bytes))
 }
 
 fn unreachable_path(path: &Path, error: &io::Error) -> ServiceError {

@@ -3,6 +3,7 @@
 //! Internal to Surefoot, with no stable API. It emits events and returns errors; it never prints.
 
 pub mod approvals;
+pub mod contract;
 pub mod doctor;
 pub mod environment;
 mod error;

@@ -28,7 +28,7 @@ pub fn lint(settings: &Settings, paths: &[PathBuf]) -> Result<Vec<Linted>, Servi
     let lint_file = |path: PathBuf| {
         let mut linted =
             Linted { file: path.display().to_string(), errors: Vec::new(), warnings: Vec::new() };
-        match files::load(&path) {
+        match files::load_either(&path) {
             Ok(parsed) => {
                 linted.warnings = parsed.warnings;
                 let Scenario { login, location, .. } = &parsed.scenario;

@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod doctor;
 mod eval;
+mod extract;
 mod goal;
 mod init;
 mod lint;
@@ -31,6 +32,8 @@ pub enum Command {
     Run(run::Run),
     /// Carry out one goal, given in plain language
     Do(goal::Do),
+    /// Run a task contract, and give its verified records
+    Extract(extract::Extract),
     /// See and answer what is paused for a person
     #[command(subcommand)]
     Approvals(approvals::Command),
@@ -65,6 +68,7 @@ impl Command {
             Self::Runs(command) => command.execute(global, output).await,
             Self::Metrics(command) => command.execute(global, output).await,
             Self::Serve(command) => command.execute(global, output).await,
+            Self::Extract(command) => command.execute(global, output).await,
             Self::Lint(command) => command.execute(output),
             Self::Demo(command) => command.execute(global, output).await,
             Self::Eval(command) => command.execute(global, output).await,

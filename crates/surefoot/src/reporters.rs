@@ -5,6 +5,7 @@ pub mod html;
 pub mod junit;
 mod live;
 pub mod markdown;
+pub mod records;
 pub mod stored;
 pub mod terminal;
 mod wording;

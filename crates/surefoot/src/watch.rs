@@ -19,6 +19,7 @@ use crate::failure::Failure;
 use crate::output::style::inert_line;
 use crate::output::{Output, snippet};
 use crate::pause::{Audience, card, is_at_terminal, keeper};
+use crate::reporters::records::Outlets;
 use crate::reporters::terminal::{Terminal, conclusion};
 use crate::reporters::{html, junit, markdown};
 
@@ -37,6 +38,9 @@ pub struct Reporting {
     /// Show the steps and actions of every Scenario
     #[arg(long, short)]
     pub verbose: bool,
+    /// For a contract, whose records take the place of the run's document.
+    #[arg(skip)]
+    pub records: Option<Outlets>,
 }
 
 pub struct Watched {
@@ -100,7 +104,10 @@ impl Reporting {
         self.prepare()?;
         let publish = |report: &RunReport| {
             self.write(report, output);
-            output.document(report);
+            match &self.records {
+                Some(outlets) => outlets.publish(report, output),
+                None => output.document(report),
+            }
         };
         let at_pause = |report: &RunReport| {
             // On a terminal the command goes on, and tells of the run once, at its end.
@@ -112,6 +119,7 @@ impl Reporting {
         };
         let watched = follow(run, &mut Terminal::new(output, self.verbose), at_pause).await?;
         waiting(&watched.report).iter().for_each(|it| output.say(&format!("\n{}", card(it))));
+        self.records.iter().try_for_each(|outlets| outlets.write(&watched.report))?;
         publish(&watched.report);
         Ok(watched)
     }

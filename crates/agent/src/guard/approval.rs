@@ -9,6 +9,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use surefoot_browser::{ActError, Acted, BrowserError, Page};
+use surefoot_deciders::{Model, Models};
 use surefoot_domain::action::{Action, ActionId};
 use surefoot_domain::effect::Effect;
 use surefoot_domain::observation::{ControlId, Observation};
@@ -16,7 +17,7 @@ use surefoot_domain::policy::EffectClass;
 use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
-use super::{Guard, sensitivity, traffic};
+use super::{Guard, opinion, sensitivity, traffic};
 use crate::describe::describe;
 
 /// A side effect that waits for a person.
@@ -38,12 +39,6 @@ pub trait Approver: Send + Sync {
 
     /// Hands the live page to a person, and returns when they have done what `reason` says.
     async fn request_human(&self, page: &Page, reason: &str) -> Result<(), Fault>;
-}
-
-/// A second opinion on what an input does. It can add a class, and never take one away.
-#[async_trait]
-pub trait EffectJudge: Send + Sync {
-    async fn classes(&self, seen: &Observation, action: &Action) -> Vec<EffectClass>;
 }
 
 /// Why an input was not made, or its write not sent.
@@ -75,7 +70,8 @@ impl From<BrowserError> for Denied {
 #[derive(Default)]
 pub(super) struct Approvals {
     approver: Option<Arc<dyn Approver>>,
-    judge: Option<Arc<dyn EffectJudge>>,
+    /// Asked about a button whose words say nothing.
+    judge: Option<Model>,
     inputs: HashMap<ActionId, Input>,
     /// A person is at the page, and what they send is their own affair.
     pub(super) is_handed_over: bool,
@@ -113,8 +109,12 @@ impl Guard {
         self.approvals.lock().approver = Some(approver);
     }
 
-    pub fn set_judge(&self, judge: Arc<dyn EffectJudge>) {
-        self.approvals.lock().judge = Some(judge);
+    pub(crate) fn has_approver(&self) -> bool {
+        self.approvals.lock().approver.is_some()
+    }
+
+    pub fn set_judge(&self, models: &Models) {
+        self.approvals.lock().judge = models.distinct().into_iter().next();
     }
 
     /// Lets a person do what `reason` says. The origins still hold meanwhile; nothing needs approval.
@@ -230,12 +230,11 @@ impl Guard {
             return sensitivity::Judgement::default();
         }
         let mut judged = sensitivity::judge(seen, action);
-        let presses = matches!(action, Action::Click { .. } | Action::Press { .. });
+        let is_open = self.gated([&judged.likely[..], &judged.if_it_writes].concat()).is_empty()
+            && !self.policy.approval_required.contains(&EffectClass::Submit);
         let judge = self.approvals.lock().judge.clone();
-        if let Some(judge) =
-            judge.filter(|_| presses && self.gated(judged.likely.clone()).is_empty())
-        {
-            judged.likely.extend(judge.classes(seen, action).await);
+        if let Some(judge) = judge.filter(|_| is_open && sensitivity::is_unclear(seen, action)) {
+            judged.if_it_writes.extend(Box::pin(opinion::classes(&judge, seen, action)).await);
         }
         judged
     }

@@ -88,6 +88,20 @@ pub fn is_incidental(request: &Request) -> bool {
     super::traffic::is_incidental(request) && of_write(request) == [EffectClass::Submit]
 }
 
+pub fn may_change_data(url: &str) -> bool {
+    !of_address(url).is_empty()
+}
+
+/// Whether it presses a button whose label doesn't say what it does.
+pub fn is_unclear(seen: &Observation, action: &Action) -> bool {
+    let control = action.target().and_then(|target| seen.control(target));
+    let is_unclear = |button: &Control| {
+        let is_button = matches!(button.role, Role::Button | Role::Clickable);
+        is_button && SIGNS.words(&button.name).iter().all(|word| SIGNS.vague.has(word))
+    };
+    matches!(action, Action::Click { .. }) && control.is_some_and(is_unclear)
+}
+
 /// A GET may change data too, and then only the words of its address tell.
 fn of_address(url: &str) -> Vec<EffectClass> {
     let Ok(url) = url::Url::parse(url) else { return Vec::new() };

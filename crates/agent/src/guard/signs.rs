@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use surefoot_domain::policy::EffectClass;
 
-use crate::language::terms::words;
+use crate::phrases::{Phrases, words};
 
 pub static SIGNS: LazyLock<Signs> = LazyLock::new(|| {
     toml::from_str(include_str!("../../data/effects.toml")).expect("effects.toml is valid")
@@ -54,29 +54,5 @@ impl Signs {
             (EffectClass::PermissionChange, &self.permission_change),
         ];
         all.into_iter().filter_map(|(class, signs)| show(signs).then_some(class)).collect()
-    }
-}
-
-#[derive(Default)]
-pub struct Phrases(Vec<Vec<String>>);
-
-impl Phrases {
-    pub fn has(&self, word: &str) -> bool {
-        self.0.iter().any(|phrase| phrase == &[word])
-    }
-
-    pub fn starts(&self, words: &[String]) -> bool {
-        self.0.iter().any(|phrase| words.starts_with(phrase))
-    }
-
-    pub fn occurs_in(&self, words: &[String]) -> bool {
-        (0..words.len()).any(|at| self.starts(&words[at..]))
-    }
-}
-
-impl<'de> Deserialize<'de> for Phrases {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let list = String::deserialize(deserializer)?;
-        Ok(Self(list.split(',').map(words).filter(|phrase| !phrase.is_empty()).collect()))
     }
 }

@@ -61,7 +61,18 @@ impl Runner<'_> {
             tried: HashMap::new(),
             hasher: RandomState::new(),
         };
-        let ended = self.pursue(item, upcoming, values, &mut state).await;
+        let ended = loop {
+            let fault = match self.pursue(item, upcoming, values, &mut state).await {
+                Err(Halt::Fault(fault)) => fault,
+                ended => break ended,
+            };
+            if let Err(halt) = Box::pin(self.recover(fault, first_turn)).await {
+                break Err(halt);
+            }
+            // The planner begins afresh; the ledger stays open, so no write can be made again.
+            self.items_begun += 1;
+            (state.concealed, state.wait_until) = (None, None);
+        };
         let writes = self.history[first_turn..]
             .iter()
             .filter(|turn| turn.wrote && turn.skill.advances())
@@ -90,6 +101,9 @@ impl Runner<'_> {
             idle += 1;
             if self.guard.resolve_held(self.page).await? {
                 self.observe().await?;
+            }
+            if !self.history[state.first_turn..].last().is_some_and(|turn| turn.skill.advances()) {
+                Box::pin(self.pass_error_page()).await?;
             }
             let is_busy = self.page.is_busy().await?;
             let situation = Situation {
@@ -237,7 +251,7 @@ impl Runner<'_> {
     }
 
     /// `false` when the browser refused, and so sent nothing.
-    async fn make(
+    pub(super) async fn make(
         &mut self,
         skill: Skill,
         planned: &Move,
@@ -272,12 +286,14 @@ impl Runner<'_> {
             result: Err(Refusal::Gone),
             wrote: false,
         };
+        self.troubles.note_input(skill);
         let before = self.film.picture(self.page, seen, planned.target()).await;
         let next_action = ActionId(self.page.last_action().0 + 1);
         self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
         let acted = match self.guard.act(self.page, seen, &action).await {
             Ok(acted) => acted,
             Err(Denied::Act(ActError::Refused(refusal))) => {
+                self.troubles.note_refusal(&description, &refusal);
                 turn.result = Err(refusal.clone());
                 self.record(turn, item);
                 self.observe().await?;

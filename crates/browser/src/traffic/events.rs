@@ -49,6 +49,8 @@ struct BodyPart {
 #[derive(Deserialize)]
 struct Response {
     status: u16,
+    #[serde(default)]
+    headers: HashMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -132,7 +134,7 @@ impl State {
         }
         let known = self.traffic.by_id.get(id).copied();
         let logged = known.filter(|index| !self.traffic.log[*index].is_announced);
-        if let Some(Response { status }) = outgoing.redirect_response
+        if let Some(Response { status, .. }) = outgoing.redirect_response
             && let Some(hop) = known.filter(|_| logged.is_none())
         {
             self.traffic.conclude(hop, RequestOutcome::Answered { status });
@@ -201,7 +203,11 @@ impl State {
         let kind = entry.request.kind;
         match method {
             "Network.responseReceived" => {
-                let status = update.response?.status;
+                let Response { status, headers } = update.response?;
+                let pause =
+                    headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("Retry-After"));
+                let seconds = pause.and_then(|(_, seconds)| seconds.trim().parse().ok());
+                entry.retry_after = seconds.map(std::time::Duration::from_secs);
                 self.traffic.conclude(index, RequestOutcome::Answered { status });
                 // A body that no script reads never finishes.
                 if !is_document(kind) && !self.traffic.flights.get(&index)?.is_code {

@@ -1,8 +1,11 @@
 //! Reads a whole Scenario file, and says everything that is wrong with it.
 
+mod contract;
+
 use std::io;
 use std::path::Path;
 
+pub use self::contract::{is_contract, parse_contract};
 use super::diagnostic::Findings;
 use super::fields::{Fields, Shape};
 use super::names::{Bindings, Names};
@@ -40,19 +43,14 @@ pub fn parse(
     read: &dyn Fn(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Parsed, Invalid> {
     let root = tree::read(&file.to_string_lossy(), bytes)?;
+    if contract::is_one(&root) {
+        let cause = "this is a task contract, not a Scenario";
+        return Err(root.error(cause, "use `surefoot extract`").into());
+    }
     let fields = SCENARIO.read_leniently(&root)?;
     // First and alone: the other keys of a newer file may well be right.
     fields.optional("version", version)?;
-    let mut reader = Reader {
-        read,
-        scenario: Scenario { location: root.place.location(), ..Scenario::default() },
-        names: Names::new(),
-        errors: Findings::default(),
-        warnings: Findings::default(),
-        steps_read: 0,
-        checks_read: 0,
-        bytes_used: 0,
-    };
+    let mut reader = Reader::new(&root, read);
     reader.keys(&root, &fields);
     reader.values(&fields, file);
     for entry in fields.entries {
@@ -60,12 +58,7 @@ pub fn parse(
         reader.errors.keep(result);
     }
     reader.journey(&fields, file);
-
-    let diagnostics = reader.errors.into_sorted();
-    if !diagnostics.is_empty() {
-        return Err(Invalid { diagnostics });
-    }
-    Ok(Parsed { scenario: reader.scenario, warnings: reader.warnings.into_sorted() })
+    reader.finish()
 }
 
 /// Reads one check, such as `text: Saved` or `{ text: Saved, after: reload }`.
@@ -116,7 +109,27 @@ pub(super) struct Reader<'a> {
     pub bytes_used: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(root: &Node, read: &'a dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Self {
+        Self {
+            read,
+            scenario: Scenario { location: root.place.location(), ..Scenario::default() },
+            names: Names::new(),
+            errors: Findings::default(),
+            warnings: Findings::default(),
+            steps_read: 0,
+            checks_read: 0,
+            bytes_used: 0,
+        }
+    }
+
+    fn finish(self) -> Result<Parsed, Invalid> {
+        let diagnostics = self.errors.into_sorted();
+        if !diagnostics.is_empty() {
+            return Err(Invalid { diagnostics });
+        }
+        Ok(Parsed { scenario: self.scenario, warnings: self.warnings.into_sorted() })
+    }
     fn keys(&mut self, root: &Node, fields: &Fields<'_>) {
         fields.unknown_keys().take(MAX_VALUES).for_each(|error| self.errors.add(error));
         let lacks = |key| match fields.get(key) {
@@ -180,11 +193,11 @@ impl Reader<'_> {
 
     fn setting(&mut self, entry: &Entry) -> Result<(), Diagnostic> {
         match entry.key.as_str() {
-            "name" => {
+            "name" | "task" => {
                 self.scenario.name = entry.text()?.trim().to_owned();
                 self.scenario.location = entry.place.location();
             }
-            "start" => {
+            "start" | "target_url" => {
                 self.scenario.start = self.start(entry)?;
                 self.scenario.start_location = entry.place.location();
             }

@@ -9,7 +9,7 @@ use super::source::beside;
 use super::{Diagnostic, SecretDeclaration, SecretSource, Viewport, checks};
 use crate::policy::{ActionClass, EffectClass, Origin, Policy};
 
-const POLICY: Shape = Shape {
+pub(super) const POLICY: Shape = Shape {
     name: "`policy`",
     keys: &[
         "origins",
@@ -75,7 +75,7 @@ fn origin(entry: &Entry) -> Result<Origin, Diagnostic> {
     })
 }
 
-fn boolean(text: &str) -> Option<bool> {
+pub(super) fn boolean(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" => Some(true),
         "false" | "no" => Some(false),

@@ -24,6 +24,9 @@ impl Run {
     }
 
     pub fn kind(&self) -> RunKind {
+        if self.jobs.iter().any(|job| job.scenario.contract.is_some()) {
+            return RunKind::Contract;
+        }
         let has_files = self.jobs.iter().any(|job| !job.scenario.location.file.is_empty());
         if has_files { RunKind::Scenarios } else { RunKind::Goal }
     }

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::contract;
 use surefoot_agent::replay::Replay;
-use surefoot_agent::{Attempt, Film};
+use surefoot_agent::{Attempt, Errand, Film};
 use surefoot_browser::Page;
 use surefoot_deciders::Deciders;
 use surefoot_domain::event::{Event, Progress};
+use surefoot_domain::recovery::{Recovery, Trouble};
 use surefoot_domain::report::{ScenarioReport, Status};
+use surefoot_extract::Extractor;
 use surefoot_store::Journal;
 use tokio::sync::OnceCell;
 use tokio::sync::mpsc::UnboundedSender;
@@ -86,7 +89,7 @@ impl Stage {
         }
         turn.tell(Progress::Started { name: turn.job.scenario.name.clone(), repeat: turn.repeat });
         // A task of its own, so that attempts use several cores and a panic ends only one.
-        let task = AbortOnDropHandle::new(tokio::spawn(self.in_fresh_context(turn.clone())));
+        let task = AbortOnDropHandle::new(tokio::spawn(self.with_second_start(turn.clone())));
         let report = match task.await {
             Ok(Ok(report)) => ScenarioReport { repeat: turn.repeat, ..report },
             Ok(Err(reason)) => turn.unstarted(reason),
@@ -94,6 +97,33 @@ impl Stage {
         };
         turn.tell(Progress::Finished(Box::new(report.clone())));
         report
+    }
+
+    /// A crashed tab or an expired named login is worth one more start, if nothing can have been written.
+    async fn with_second_start(self: Arc<Self>, turn: Turn) -> Result<ScenarioReport, String> {
+        let mut first = Box::pin(self.clone().in_fresh_context(turn.clone())).await?;
+        let is_mendable = |last: &&mut Recovery| match last.trouble {
+            Trouble::TabCrash => true,
+            Trouble::LoginExpired => turn.job.scenario.login.is_some(),
+            _ => false,
+        };
+        let is_clean =
+            !first.may_have_written && first.approvals.is_empty() && first.status != Status::Passed;
+        let Some(last) = first.recoveries.last_mut().filter(is_mendable).filter(|_| is_clean)
+        else {
+            return Ok(first);
+        };
+        last.remedy = Some("began again in a fresh context".to_owned());
+        let warning = format!("this is a second start, since {}", last.sign);
+        let mut second = Box::pin(self.in_fresh_context(turn.clone())).await?;
+        second.warnings.push(warning);
+        second.recoveries.splice(..0, first.recoveries);
+        second.model_log.splice(..0, first.model_log);
+        second.usage += first.usage;
+        second.model_calls += first.model_calls;
+        second.duration_ms += first.duration_ms;
+        second.retries += first.retries + 1;
+        Ok(second)
     }
 
     /// An error is the reason why the attempt could not begin.
@@ -122,9 +152,17 @@ impl Stage {
 
     async fn perform(&self, turn: &Turn, outset: Outset, page: &Page) -> ScenarioReport {
         let scenario = &turn.job.scenario;
-        let route_file = RouteFile::of(&self.settings, scenario);
+        // A contract finds its state anew each time, and so has no route to keep.
+        let route_file =
+            RouteFile::of(&self.settings, scenario).filter(|_| scenario.contract.is_none());
         let stored = route_file.as_ref().filter(|_| self.replays).and_then(RouteFile::route);
         let (Outset { start, values }, cancel) = (outset, turn.cancel.clone());
+        let terms = scenario.contract.as_ref();
+        let baseline = terms.map(|terms| contract::baseline_name(&scenario.name, terms, &start));
+        let mut extractor = terms.map(|terms| {
+            contract::extractor(&scenario.name, terms, turn.journal.clone(), turn.index)
+        });
+        let errand = extractor.as_mut().map(|extractor| extractor as &mut dyn Errand);
         let progress = |progress| turn.tell(progress);
         let attempt =
             attempt_of(scenario, values, Some(start), page, &self.deciders, &progress, cancel);
@@ -135,7 +173,11 @@ impl Stage {
             desk.attendant(&scenario.name, move |progress| turn.tell(progress))
         });
         let mut report =
-            attend(attendant, attempt, |attempt| attempt.run_filmed(self.film(turn))).await;
+            attend(attendant, attempt, |attempt| attempt.run_with(self.film(turn), errand)).await;
+        report.extraction = extractor.map(Extractor::into_extraction);
+        if let Some((name, journal)) = baseline.zip(turn.journal.as_ref()) {
+            contract::compare(&self.settings, &name, journal.run_id(), &mut report).await;
+        }
 
         let trail = std::mem::take(&mut *trail.lock());
         (report.replayed, report.repairs) = (trail.was_replayed, trail.repairs);

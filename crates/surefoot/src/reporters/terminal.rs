@@ -174,6 +174,11 @@ pub fn conclusion(report: &RunReport) -> String {
         report.scenarios.iter().flat_map(explain).map(|message| message.render()).collect();
     let mut text: String = messages.iter().map(|message| format!("\n{message}\n")).collect();
     text.push('\n');
+    if let [only] = &report.scenarios[..]
+        && let Some(found) = &only.extraction
+    {
+        return text + &super::records::summary(only, found);
+    }
     let flaky: IndexSet<_> = report
         .scenarios
         .iter()
