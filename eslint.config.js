@@ -26,6 +26,6 @@ export default [
     // These files are joined into one closure, so only tsc can tell which names exist.
     files: ["crates/browser/script/**/*.js"],
     languageOptions: { sourceType: "script" },
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+    rules: { "no-undef": "off", "prefer-const": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
 ];

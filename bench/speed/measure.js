@@ -70,10 +70,15 @@ function enter({ name, isOurs, start }, programs, prepare) {
 export async function measure(work, site, programs, tools) {
   const entrants = tools.filter(({ start }) => !(work.isLong && start === surefootMcp));
   const parts = entrants.map((entrant) => enter(entrant, programs, (tool) => work.prepare(tool, site)));
+    const closeAll = () => Promise.all(parts.map((part) => part.close()));
+  // Background processes would outlive a Ctrl-C.
+  const interrupt = () => closeAll().then(() => process.exit(130));
+  process.once("SIGINT", interrupt);
   // The first round warms up, and each begins with another tool.
   for (let round = 0; round <= work.rounds; round++) {
     for (const index of parts.keys()) await parts[(index + round) % parts.length].play(round > 0);
   }
-  for (const part of parts) await part.close();
+    process.off("SIGINT", interrupt);
+  await closeAll();
   return parts.map((part) => part.result);
 }

@@ -28,7 +28,8 @@ export function judge({ title, target, isLong }, results, names) {
   const [ours, theirs] = [true, false].map((side) => Math.min(...results.filter((it) => it.isOurs === side).map(medianOf)));
   const ratio = theirs / ours;
   const memory = Math.max(...results.map((it) => (it.isOurs ? (it.mebibytes ?? 0) : 0)));
-  const isMet = ratio >= (target.times ?? 0) && ours <= (target.within ?? Infinity) && memory <= (target.mebibytes ?? Infinity);
+    const lacksPeer = target.times !== undefined && theirs === Infinity;
+  const isMet = !lacksPeer && ratio >= (target.times ?? 0) && ours <= (target.within ?? Infinity) && memory <= (target.mebibytes ?? Infinity);
   const cells = names.map((name) => {
     const result = results.find((it) => it.name === name);
     if (!result) return "";
@@ -36,6 +37,6 @@ export function judge({ title, target, isLong }, results, names) {
     return whole(medianOf(result)) + (isLong && result.mebibytes ? ` (${whole(result.mebibytes)} MiB)` : "");
   });
   const aims = [target.times && `${target.times}×`, target.within && `${target.within} ms`, target.mebibytes && `${target.mebibytes} MiB`];
-  const verdict = `${aims.filter(Boolean).join(", ")}: ${isMet ? "met" : "missed"}`;
-  return { isMet, line: row([title, ...cells, Number.isFinite(ratio) ? `${ratio.toFixed(1)}×` : "", verdict]) };
+  const verdict = `${aims.filter(Boolean).join(", ")}: ${lacksPeer ? "no peer finished" : isMet ? "met" : "missed"}`;
+  return { isMet, line: row([title, ...cells, target.times && Number.isFinite(ratio) ? `${ratio.toFixed(1)}×` : "", verdict]) };
 }

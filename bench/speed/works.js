@@ -65,6 +65,19 @@ async function clickAndList(tool, site) {
   };
 }
 
+/** @type {Work["prepare"]} A tool lists the page only if its answer to the click doesn't show the change. */
+async function clickAndSee(tool, site) {
+  await tool.open(site.url("/shop"));
+  const handle = handleOf(tool, await tool.list(), "Add to cart");
+  let clicks = 0;
+  return async () => {
+    const count = new RegExp(`Cart: ${++clicks}\\b`);
+    const [time, shown] = await timed(() => tool.click(handle).then((answer) => (count.test(answer) ? answer : tool.list())));
+    demand(count.test(shown), "the cart's count is wrong");
+    return time;
+  };
+}
+
 /** @type {(path: string) => Work["prepare"]} */
 const lateResult = (path) => async (tool, site) => async () => {
   await tool.open(site.url(path));
@@ -102,7 +115,8 @@ export const WORKS = [
     target: { times: 6, mebibytes: 150 },
     prepare: listing("/rows/20000", "Edit", 20_000),
   },
-  { key: "click", title: "Click and full listing, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndList },
+    { key: "click", title: "Click and see the change, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndSee },
+  { key: "relist", title: "Click and full listing, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndList },
   { key: "fetch", title: "Delay in seeing a 400 ms fetch", rounds: 9, target: { within: 100 }, prepare: lateResult("/fetch") },
   { key: "timer", title: "Delay in seeing a 700 ms timer", rounds: 9, target: { within: 100 }, prepare: lateResult("/timer") },
   { key: "form", title: "Twelve fields read back, and submit", rounds: 15, target: { times: 1 }, prepare: form },

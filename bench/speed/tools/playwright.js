@@ -12,7 +12,7 @@ const handleIn = (/** @type {string} */ line) => /\[ref=(\w+)\]/.exec(line)?.[1]
 /** @type {(setup: Setup) => Promise<Tool>} */
 export async function playwrightLibrary(setup) {
   const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath: setup.chromium });
+  const browser = await chromium.launch({ executablePath: setup.chromium, handleSIGINT: false });
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(TIME_LIMIT);
   const find = (/** @type {string} */ handle) => page.locator(`aria-ref=${handle}`);
