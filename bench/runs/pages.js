@@ -14,6 +14,15 @@ const NOTE_DRAWING = `window.drawn = new Promise((resolve) => {
   new MutationObserver(note).observe(document, { childList: true, subtree: true });
 })`;
 
+/**
+ * Unlike the time on the clock, it hardly depends on what else the machine is doing. Linux counts in hundredths.
+ * @param {number | undefined} id
+ */
+function processorMs(id) {
+  const [user, system] = readFileSync(`/proc/${id}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
+  return (Number(user) + Number(system)) * 10;
+}
+
 /** @param {import("./project.js").Project} project */
 export async function pages(project) {
   const { run_id } = await project.json("run", "scenarios/checkout.yaml", "--repeat=5");
@@ -29,13 +38,14 @@ export async function pages(project) {
     await page.goto(link);
     let slowest = 0;
     for (const path of paths) {
-      const times = [];
+      const [times, spent] = [/** @type {number[]} */ ([]), processorMs(server.pid)];
       for (let load = 0; load < LOADS; load++) {
         await page.goto(new URL(path, link).href, { waitUntil: "commit" });
         times.push(Number(await page.evaluate("drawn")));
         if (/^(Not found|This page)/.test(await page.title())) throw new Error(`${path} was not loaded`);
       }
-      console.log(`${path}: ${Math.round(median(times))} ms`);
+      const work = (processorMs(server.pid) - spent) / LOADS;
+      console.log(`${path}: ${Math.round(median(times))} ms, with ${Math.round(work)} ms of the server's processor time`);
       slowest = Math.max(slowest, median(times));
     }
     return slowest < TARGET_MS;

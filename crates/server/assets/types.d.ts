@@ -186,6 +186,24 @@ export interface Approval {
   note: string | null;
 }
 
+export interface Extracted extends Record<string, unknown> {
+  status: string;
+  missing?: string[];
+  problems?: string[];
+  trace: { quotes: Record<string, string>; crop: string | null };
+}
+
+export interface Extraction {
+  fields: string[];
+  state: { name: string; value: string; proved: boolean; evidence: string }[];
+  records: Extracted[];
+  list: { complete: boolean; pages: number; reason: string };
+  comparison: {
+    run_id: string;
+    changes: { change: string; key: object; field?: string; was?: unknown; now?: unknown }[];
+  } | null;
+}
+
 export interface Report {
   status: string;
   reason: string;
@@ -199,6 +217,8 @@ export interface Report {
   teardown: Step[];
   outcomes: Check[];
   warnings: string[];
+  recoveries?: { trouble: string; sign: string; remedy: string | null }[];
+  extraction?: Extraction;
   screenshot: string | null;
 }
 
@@ -206,7 +226,6 @@ export interface Evidence {
   run: Run;
   attempt: Attempt;
   report: Report;
-  records: Record<string, unknown>[];
 }
 
 export interface Finding {

@@ -6,7 +6,9 @@ mod revision;
 use std::path::Path;
 use std::time::Duration;
 
+use surefoot_domain::check::CheckKind;
 use surefoot_domain::report::{RunReport, SCHEMA_VERSION, ScenarioReport, Status};
+use surefoot_domain::scenario::Scenario;
 use surefoot_store::{Hold, Journal, NewRun, Retention, Store, StoreError};
 pub use surefoot_store::{Planned, RunKind};
 use tokio_util::sync::CancellationToken;
@@ -125,6 +127,24 @@ pub async fn keep_exchanges(journal: &Journal, attempt: usize, report: &mut Scen
         tokio::fs::remove_file(&path).await.ok();
     }
     tokio::fs::remove_dir(folder).await.ok();
+}
+
+/// Counts the `field` outcomes that were checked towards field accuracy.
+pub(crate) fn score_fields(
+    journal: &Journal,
+    attempt: usize,
+    scenario: &Scenario,
+    report: &ScenarioReport,
+) {
+    let held: Vec<_> = std::iter::zip(&scenario.outcomes, &report.outcomes)
+        .filter(|(check, outcome)| {
+            matches!(check.kind, CheckKind::Field { .. }) && outcome.was_checked()
+        })
+        .map(|(_, outcome)| outcome.passed)
+        .collect();
+    if !held.is_empty() {
+        journal.score_fields(attempt, held.len(), held.iter().filter(|held| **held).count());
+    }
 }
 
 /// A stored run as `run --json` gave it. An attempt that has not ended is an `error` so far.

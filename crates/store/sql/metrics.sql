@@ -1,5 +1,8 @@
--- name: daily_sums
-SELECT started_ms / 86400000 AS day,
+-- name: next_start
+SELECT MIN(started_ms) AS value FROM attempts WHERE started_ms >= $1;
+
+-- name: sums
+SELECT STRING_AGG(CAST(duration_ms AS TEXT), ' ') FILTER (WHERE status = 'passed') AS durations,
   COUNT(*) AS attempts,
   COUNT(*) FILTER (WHERE status = 'passed') AS passed,
   COUNT(*) FILTER (WHERE status = 'failed') AS failed,
@@ -20,10 +23,5 @@ SELECT started_ms / 86400000 AS day,
   CAST(SUM(unpriced_calls) AS BIGINT) AS unpriced_calls,
   CAST(SUM(model_micro_usd) AS BIGINT) AS model_micro_usd
 FROM attempts
-WHERE started_ms >= $1 AND state = 'ended' AND (CAST($2 AS TEXT) IS NULL OR environment = $2)
-GROUP BY 1 ORDER BY 1;
-
--- name: nth_duration
-SELECT duration_ms AS value FROM attempts
-WHERE started_ms >= $1 AND started_ms < $2 AND status = 'passed' AND (CAST($3 AS TEXT) IS NULL OR environment = $3)
-ORDER BY duration_ms LIMIT $4 OFFSET $5;
+WHERE started_ms >= $1 AND started_ms < $2 AND state = 'ended' AND (CAST($3 AS TEXT) IS NULL OR environment = $3)
+HAVING COUNT(*) > 0;

@@ -14,6 +14,7 @@ enum Entry {
     Event(usize, Progress),
     File(String, Bytes),
     Sighting(Sighting),
+    Score { attempt: usize, expected: usize, right: usize },
     Flush(oneshot::Sender<Result<(), StoreError>>),
 }
 
@@ -43,6 +44,11 @@ impl Journal {
 
     pub fn note(&self, sighting: Sighting) {
         self.entries.send(Entry::Sighting(sighting)).ok();
+    }
+
+    /// As [`Store::score_fields`].
+    pub fn score_fields(&self, attempt: usize, expected: usize, right: usize) {
+        self.entries.send(Entry::Score { attempt, expected, right }).ok();
     }
 
     /// Where a file of the attempt's evidence is found: its path, or else its key in the bucket.
@@ -81,6 +87,10 @@ async fn write(store: Store, run: String, mut entries: mpsc::UnboundedReceiver<E
                 }
                 Entry::Sighting(sighting) => {
                     failure = failure.or(store.note_finding(&sighting).await.err())
+                }
+                Entry::Score { attempt, expected, right } => {
+                    failure =
+                        failure.or(store.score_fields(&run, attempt, expected, right).await.err());
                 }
                 Entry::Flush(done) => flushes.push(done),
             }

@@ -76,7 +76,8 @@ sums! {
 
 #[derive(Deserialize)]
 struct DailySums {
-    day: i64,
+    /// Of the attempts that passed, with spaces between them. Neither database has a median that the other knows.
+    durations: Option<String>,
     #[serde(flatten)]
     sums: Sums,
 }
@@ -91,30 +92,37 @@ impl Store {
     ) -> Result<Metrics, StoreError> {
         self.end_lost_runs().await?;
         let since_ms = (now_ms() / DAY_MS + 1 - i64::from(days)) * DAY_MS;
-        let summing = query("daily_sums").number(since_ms).maybe_text(environment);
-        let (mut total, mut days) = (Sums::default(), Vec::new());
-        for DailySums { day, sums } in self.database.rows(summing).await? {
-            let start_ms = day * DAY_MS;
-            let median = self.median(start_ms..start_ms + DAY_MS, environment, sums.passed).await?;
-            days.push(Day { start_ms, figures: Figures::of(sums, median, prices) });
+        let (mut total, mut all_durations, mut days) = (Sums::default(), Vec::new(), Vec::new());
+        // A statement for each day that has attempts spares the database sorting them all.
+        let mut from = since_ms;
+        while let Some(Some(next)) =
+            self.database.value::<Option<i64>>(query("next_start").number(from)).await?
+        {
+            let start_ms = next - next.rem_euclid(DAY_MS);
+            from = start_ms + DAY_MS;
+            let summing = query("sums").number(start_ms).number(from).maybe_text(environment);
+            let Some(DailySums { durations, sums }) = self.database.rows(summing).await?.pop()
+            else {
+                continue;
+            };
+            let durations = durations.unwrap_or_default();
+            let mut durations: Vec<u64> =
+                durations.split(' ').filter_map(|ms| ms.parse().ok()).collect();
+            days.push(Day { start_ms, figures: Figures::of(sums, median(&mut durations), prices) });
             total += sums;
+            all_durations.extend(durations);
         }
-        let median = self.median(since_ms..i64::MAX, environment, total.passed).await?;
-        Ok(Metrics { since_ms, total: Figures::of(total, median, prices), days })
+        Ok(Metrics {
+            since_ms,
+            total: Figures::of(total, median(&mut all_durations), prices),
+            days,
+        })
     }
+}
 
-    async fn median(
-        &self,
-        period: std::ops::Range<i64>,
-        environment: Option<&str>,
-        count: u64,
-    ) -> Result<Option<u64>, StoreError> {
-        let nth = query("nth_duration").number(period.start).number(period.end);
-        let nth = nth.maybe_text(environment).number(2 - count % 2);
-        let middle: Vec<u64> =
-            self.database.values(nth.number(count.saturating_sub(1) / 2)).await?;
-        Ok(middle.iter().sum::<u64>().checked_div(middle.len() as u64))
-    }
+fn median(values: &mut [u64]) -> Option<u64> {
+    values.sort_unstable();
+    Some(values.get(values.len().checked_sub(1)? / 2)?.midpoint(values[values.len() / 2]))
 }
 
 impl Figures {

@@ -1,5 +1,6 @@
 //! Writes down what is done for one item, whoever chose it.
 
+use surefoot_domain::action::ClickKind;
 use surefoot_domain::observation::{ContainerKind, Control, FieldValue, Observation, TextKind};
 use surefoot_domain::values::{self, Value, Values};
 use url::{Position, Url};
@@ -115,6 +116,8 @@ fn store(planned: &Move, skill: Skill, view: View, values: &Values) -> Option<St
         Text::Empty => Content::Nothing,
     };
     let input = match planned {
+        // What is drawn at a point can't be described, and so can't be found again.
+        Move::Click(_, ClickKind::At { .. }) => return None,
         Move::Click(_, kind) => Input::Click { kind: *kind },
         Move::Hover(_) => Input::Hover,
         Move::Focus(_) => Input::Focus,

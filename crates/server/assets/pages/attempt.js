@@ -9,6 +9,7 @@ import { momentsOf } from "./attempt/moments.js";
 import { panels } from "./attempt/panels.js";
 import { Player } from "./attempt/player.js";
 import { recording } from "./attempt/recording.js";
+import { records } from "./attempt/records.js";
 import { revealMoment, timeline } from "./attempt/timeline.js";
 import { remarks, verdict } from "./attempt/verdict.js";
 import { againButton, attemptTags, cancelButton, runFacts } from "./run.js";
@@ -21,7 +22,8 @@ import { againButton, attemptTags, cancelButton, runFacts } from "./run.js";
  */
 export function attempt({ parts: [id, index] }) {
   const player = new Player();
-  const file = (/** @type {string} */ name) => fileAddress(id, Number(index), name);
+  // A report names some files by their whole path.
+  const file = (/** @type {string} */ place) => fileAddress(id, Number(index), place.replace(/.*\//, ""));
   const drawPanels = panels(file);
   let revealed = -1;
   return {
@@ -46,6 +48,7 @@ export function attempt({ parts: [id, index] }) {
         }),
         verdict(evidence),
         h("div.stack", remarks(report)),
+        report.extraction && records(report.extraction, file),
         h("div.evidence", timeline(evidence, player), h("div.stack", recording(player, file), drawPanels(evidence, player))),
       ];
     },

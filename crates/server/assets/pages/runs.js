@@ -42,7 +42,7 @@ export function runs({ query }) {
       const days = [...Map.groupBy(shown, (run) => dayName(run.started_ms))];
       const isFiltered = Object.values(filter).some(Boolean);
       return [
-        heading("Runs", {  actions: startButton() }),
+        heading("Runs", { actions: startButton() }),
         h(
           "div.filters",
           segments("Status", "status", STATUSES),

@@ -39,6 +39,7 @@ const FILES: &[(&str, &[u8])] = files![
     "pages/attempt/panels.js",
     "pages/attempt/player.js",
     "pages/attempt/recording.js",
+    "pages/attempt/records.js",
     "pages/attempt/requests.js",
     "pages/attempt/timeline.js",
     "pages/attempt/verdict.js",

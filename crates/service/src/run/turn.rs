@@ -140,6 +140,7 @@ impl Stage {
         page.close().await;
         if let Some(journal) = &turn.journal {
             record::keep_exchanges(journal, turn.index, &mut report).await;
+            record::score_fields(journal, turn.index, &job.scenario, &report);
             record::note_findings(journal, turn.index, &report, &self.settings, &outset.start);
         }
         Ok(report)

@@ -5,5 +5,6 @@ mod history;
 mod kills;
 mod knowledge;
 mod metrics;
+mod released;
 mod runs;
 mod shelf;

@@ -55,7 +55,7 @@ async fn the_demo_catches_its_planted_bug_and_says_where_its_report_is() {
     assert!(ran.stderr.contains("Report: .surefoot/demo/index.html"), "{}", ran.stderr);
     assert!(project.read(".surefoot/demo/index.html").contains("pictures/1-001.jpg"));
     assert!(
-        std::fs::read(project.path(".surefoot/demo/attempt-1.jpg"))
+        std::fs::read(project.path(".surefoot/demo/pictures/1-001.jpg"))
             .unwrap()
             .starts_with(b"\xFF\xD8")
     );

@@ -139,6 +139,21 @@ async fn a_repair_is_shown_and_kept_and_repeats_no_write() {
 }
 
 #[tokio::test]
+async fn a_move_that_has_another_result_than_before_is_not_made_again() {
+    let page = |more: &str| {
+        format!(
+            r#"<p>Count: <b id="n">0</b></p><p id="note" role="alert"></p><button onclick="n.textContent++; {more}">Add</button>"#
+        )
+    };
+    let app =
+        Releases::of("name: Add\nstart: /\nsteps: [Click Add]\noutcomes: [text: 'Count: 1']").await;
+    for more in ["", "note.textContent = 'Added'", "hit('add')", ""] {
+        assert_eq!(deciders(&app.run(&page(more), 0).await.0).len(), 1, "{more}");
+    }
+    assert_eq!(app.server.hits(), ["add"]);
+}
+
+#[tokio::test]
 async fn an_outcome_is_never_repaired_and_a_failure_keeps_the_route() {
     let app = Releases::of(SAVE).await;
     app.run(SAVE_PAGE, 0).await;

@@ -60,6 +60,20 @@ async fn runs_are_listed_shown_measured_and_pruned() {
 }
 
 #[tokio::test]
+async fn field_accuracy_is_taken_of_the_fields_with_an_expected_value() {
+    let page = format!(
+        r#"{SAVE_PAGE}<label>Title <input value="Tides"></label><label>Author <input value="Ann"></label>"#
+    );
+    let server = Site::new().page("/", &page).serve().await;
+    let scenario = format!(
+        "{SAVE}  - {{ field: Title, equals: Tides }}\n  - {{ field: Author, equals: Bo }}\n"
+    );
+    let project = Project::on(server.url("")).with("a.yaml", &scenario);
+    project.run(&["run", "a.yaml"]).await.exited(1);
+    assert_eq!(project.run(&["metrics", "--json"]).await.json()["total"]["field_accuracy"], 0.5);
+}
+
+#[tokio::test]
 async fn a_killed_run_is_an_error_and_keeps_what_it_had_done() {
     let page = format!(
         r#"{SAVE_PAGE}<button onclick="fetch('/slow', {{ method: 'POST' }})">Publish</button>"#

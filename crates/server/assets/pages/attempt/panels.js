@@ -2,9 +2,7 @@
 
 import { byId, h } from "../../dom.js";
 import { capital, counted, duration, money, words } from "../../format.js";
-import { table } from "../../parts/layout.js";
 import { approvalRow } from "../../parts/rows.js";
-import { badge } from "../../parts/status.js";
 import { redraw } from "../../router.js";
 import { details } from "./details.js";
 import { requestWithBody } from "./requests.js";
@@ -13,8 +11,6 @@ import { requestWithBody } from "./requests.js";
  * @import { Action, Child, Evidence, ModelCall } from "../../types.js"
  * @import { Player } from "./player.js"
  */
-
-const MOST_RECORDS = 500;
 
 /** @param {(name: string) => string} file */
 export function panels(file) {
@@ -39,7 +35,7 @@ export function panels(file) {
     return h("li", h("details", { ontoggle }, h("summary", line), h("pre", text)), call.error && h("p.trouble", call.error));
   }
 
-  return (/** @type {Evidence} */ { report, records }, /** @type {Player} */ player) => {
+  return (/** @type {Evidence} */ { report }, /** @type {Player} */ player) => {
     const requests = byAction(player, ({ effect }) => effect.requests.map(requestWithBody));
     const problems = byAction(player, ({ effect }) =>
       effect.problems.map(({ kind, message }) => h("div", h("span.state.bad", capital(words(kind))), h("pre", message))),
@@ -52,7 +48,6 @@ export function panels(file) {
       { name: "Console", count: problems.count, content: log(problems.lines, "No error or exception was logged.") },
       { name: "Model", count: calls.length, content: log(calls, "No model was called.") },
     ];
-    if (records.length > 0) tabs.unshift({ name: "Records", count: records.length, content: recordTable(records) });
     const { approvals } = report;
     if (approvals.length > 0) tabs.push({ name: "Approvals", count: approvals.length, content: h("ul", approvals.map(approvalRow)) });
 
@@ -105,17 +100,4 @@ function byAction(player, entriesOf) {
     h("li", h("button.link", { onclick: () => player.choose(index) }, capital(title)), entries),
   );
   return { lines, count: groups.reduce((count, { entries }) => count + entries.length, 0) };
-}
-
-/** @param {Record<string, unknown>[]} records */
-function recordTable(records) {
-  const keys = new Set(["status", ...records.flatMap(Object.keys)]);
-  const fields = [...keys].filter((key) => key !== "schema_version");
-  const cell = (/** @type {string} */ key, /** @type {unknown} */ value) => {
-    if (key === "status" && typeof value === "string") return badge(value);
-    return typeof value === "object" && value ? JSON.stringify(value) : String(value ?? "");
-  };
-  const rows = records.slice(0, MOST_RECORDS).map((record) => h("tr", fields.map((key) => h("td", cell(key, record[key])))));
-  const rest = records.length - MOST_RECORDS;
-  return [table("Records", fields.map((key) => capital(words(key))), rows), rest > 0 && h("p.soft", `The API has ${rest} more.`)];
 }

@@ -62,5 +62,7 @@ export function remarks(report) {
       h("dl.comparison", side("Was", was), side("Now", now)),
     ]);
   });
-  return [repairs, report.warnings.map((warning) => remark("mark", h("p", capital(warning))))];
+  const recoveries = (report.recoveries ?? []).filter(({ remedy }) => remedy);
+  const recovered = recoveries.map(({ sign, remedy }) => h("p.soft", `${capital(sign)}: ${remedy}.`));
+  return [repairs, recovered.length > 0 && remark("replay", [h("h2", "It had to recover"), recovered]), report.warnings.map((warning) => remark("mark", h("p", capital(warning))))];
 }

@@ -95,15 +95,13 @@ struct Evidence {
     /// An entry of `scenarios` in the document of `surefoot run --json`. Its status counts only once the attempt has one.
     #[schemars(with = "Map<String, Value>")]
     report: ScenarioReport,
-    /// What a task contract extracted.
-    records: Vec<Value>,
 }
 
 async fn attempt(State(site): Shared, Path((id, index)): Path<(String, usize)>) -> Reply<Evidence> {
     let run = site.store.run(&id).await?.ok_or(Problem::missing("run"))?;
     let (attempt, report) =
         site.store.attempt(&id, index).await?.ok_or(Problem::missing("attempt"))?;
-    Ok(Json(Evidence { run, attempt, report, records: site.store.records(&id, index).await? }))
+    Ok(Json(Evidence { run, attempt, report }))
 }
 
 /// Its content came from a tested page or a model, so it is never given a type that a browser would run.
