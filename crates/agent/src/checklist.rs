@@ -43,7 +43,9 @@ impl Item {
 
     /// What it likeliest asks for first.
     pub(crate) fn lead(&self) -> Option<&Intent> {
-        self.readings().first()?.first()
+        // A task that spells out a whole form applies so seldom that it says nothing of the item.
+        let is_rare = |intent: &&Intent| matches!(intent, Intent::Details(details) if details.task().is_some());
+        self.readings().iter().filter_map(|reading| reading.first()).find(|intent| !is_rare(intent))
     }
 }
 
@@ -70,8 +72,10 @@ impl Checklist {
                     .iter()
                     .any(|joint| label.to_lowercase().contains(joint))
         };
-        let labels: Vec<_> = labels.iter().copied().filter(splits).collect();
-        let sentence = Sentence::read(template, values, &labels);
+        let joined: Vec<_> = labels.iter().copied().filter(splits).collect();
+        let mut sentence = Sentence::read(template, values, &joined);
+        let is_name = |label: &&str| label.contains(' ') && !label.ends_with('.');
+        sentence.spot_names(&labels.iter().copied().filter(is_name).collect::<Vec<_>>());
         let items = split(&sentence.tokens).into_iter().map(|clause| Item {
             text: sentence.slice(clause.written),
             sentence: sentence.text.clone(),

@@ -4,6 +4,7 @@ mod assignments;
 mod choices;
 mod clauses;
 pub mod dates;
+pub mod details;
 mod grammar;
 pub mod intent;
 pub mod lexicon;

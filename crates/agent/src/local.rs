@@ -12,10 +12,13 @@ mod objections;
 mod obstacles;
 mod owed;
 mod places;
+mod prices;
 mod scene;
 mod score;
 mod skills;
 mod weights;
+
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use surefoot_domain::evidence::Choice;
@@ -30,14 +33,15 @@ use self::next::{Context, Halt, Miss, Next, OrElse, Outcome};
 use self::scene::Scene;
 use self::weights::Grounding;
 use crate::language::intent::Intent;
+use crate::language::phrase::{Part, Phrase};
 use crate::plan::{Evidence, Planner, Proposal, Situation, Skill};
 
 #[derive(Default)]
 pub struct LocalDecider {
     item_number: usize,
     progress: Progress,
-    /// An earlier item named a whole task, and its form has not been sent yet.
-    owes_submit: bool,
+    /// An earlier item named a whole task, and its form has not been sent yet. With the task's verb, if it has its own.
+    owed: Option<Phrase>,
     memory: Memory,
     choice: Choice,
     grounding: Grounding,
@@ -49,10 +53,9 @@ pub struct LocalDecider {
 /// How far the item in hand has come.
 #[derive(Default)]
 struct Progress {
-    /// Set once a reading has shown that it applies.
-    reading: Option<usize>,
-    /// Which intent of that reading is in hand, and the turn at which it began.
-    part: usize,
+    /// What is left of the reading, once one has shown that it applies.
+    reading: Option<Arc<[Intent]>>,
+    /// The turn at which its first intent began.
     part_start: usize,
     /// Where the sending of an owed form began, while that lasts.
     sending_from: Option<usize>,
@@ -73,7 +76,8 @@ impl Planner for LocalDecider {
         self.memory.note(situation.observation);
         let was_sent = situation.turns().iter().any(|turn| turn.skill == Skill::Submit);
         let is_settled = was_sent || situation.item.lead().is_some_and(Intent::settles);
-        self.owes_submit = (self.owes_submit || situation.item.meaning.owes_submit) && !is_settled;
+        let begun = situation.item.meaning.owes_submit.then(Phrase::default);
+        self.owed = self.owed.take().or(begun).filter(|_| !is_settled);
     }
 
     async fn propose(&mut self, situation: &Situation<'_>) -> Proposal {
@@ -93,7 +97,7 @@ impl Planner for LocalDecider {
                 self.choice = scene.choice(skill, &only);
                 Proposal::single(skill, only)
             }
-            Ok(Next::Done) => Proposal::Done,
+            Ok(Next::Done | Next::Expand(_)) => Proposal::Done,
             Ok(Next::Already(evidence)) => Proposal::Satisfied(evidence),
             Ok(Next::Ask(proposal)) => proposal,
             Err(Halt::Fault(fault)) => Proposal::Stop(*fault),
@@ -122,7 +126,6 @@ impl LocalDecider {
     }
 
     fn decide<'a>(&mut self, situation: &Situation<'a>, scene: &Scene<'a>) -> Outcome {
-        let item = situation.item;
         let since = |start: usize, rest| Context {
             situation,
             scene,
@@ -134,29 +137,32 @@ impl LocalDecider {
         }
         loop {
             if let Some(start) = self.progress.sending_from {
-                match owed::send(&since(start, &[]))? {
+                match owed::send(&since(start, &[]), &self.owed.clone().unwrap_or_default())? {
                     Next::Done | Next::Already(_) => {
-                        (self.owes_submit, self.progress.sending_from) = (false, None)
+                        (self.owed, self.progress.sending_from) = (None, None)
                     }
                     next => return Ok(next),
                 }
                 self.progress.part_start = situation.history.len();
             }
-            let Progress { reading, part, part_start, .. } = self.progress;
-            let outcome = match reading.map(|reading| &item.readings()[reading][part..]) {
-                Some([]) if self.owes_submit && !owed::can_wait(situation, scene) => {
+            let (reading, part_start) = (self.progress.reading.clone(), self.progress.part_start);
+            let outcome = match reading.as_deref() {
+                Some([]) if self.owed.is_some() && !owed::can_wait(situation, scene) => {
                     self.progress.sending_from = Some(situation.history.len());
                     continue;
                 }
                 Some([]) => return self.finish(&since(situation.first_turn, &[])),
-                Some([intent, rest @ ..]) => skills::advance(&since(part_start, rest), intent),
+                Some([intent, rest @ ..]) => {
+                    skills::advance(&Context { rest, ..since(part_start, &[]) }, intent)
+                }
                 None => self.first_reading_that_applies(&since(part_start, &[])),
             };
             match outcome {
-                Ok(Next::Done) => self.complete_part(situation),
+                Ok(Next::Done) => self.complete_part(situation, Vec::new()),
+                Ok(Next::Expand(parts)) => self.complete_part(situation, parts),
                 Ok(Next::Already(evidence)) => {
                     self.progress.evidence = Some(evidence);
-                    self.complete_part(situation);
+                    self.complete_part(situation, Vec::new());
                 }
                 Err(Halt::Absent(miss)) => {
                     let context = since(part_start, &[]);
@@ -164,10 +170,11 @@ impl LocalDecider {
                         return Ok(next);
                     }
                     // What is missing here may come after the form in hand.
-                    if !self.owes_submit
+                    if self.owed.is_none()
                         || reading.is_some()
                         || scene.unsent_field().is_none()
                         || owed::is_sent_later(situation, scene)
+                        || owed::is_about_form(situation.item, scene)
                     {
                         return Err(Halt::Absent(miss));
                     }
@@ -180,31 +187,48 @@ impl LocalDecider {
 
     fn first_reading_that_applies(&mut self, context: &Context) -> Outcome {
         let mut outcome = Err(Halt::inapplicable());
-        for (index, reading) in context.item().readings().iter().enumerate() {
+        for reading in context.item().readings() {
             let Some((intent, rest)) = reading.split_first() else { continue };
+            // A form that accounts for every word settles what the grammar alone could not.
+            let is_tied =
+                matches!(&outcome, Err(Halt::Fault(fault)) if fault.kind == FaultKind::Ambiguous);
+            if is_tied
+                && matches!(intent, Intent::Details(_))
+                && skills::advance(context, intent).is_ok()
+            {
+                outcome = Err(Halt::inapplicable());
+            }
             outcome = outcome.or_try(|| {
                 let next = skills::advance(&Context { rest, ..*context }, intent)?;
                 let is_tentative = match &next {
                     Next::Make(skill, _) => !skill.advances(),
                     next => matches!(next, Next::Ask(_)),
                 };
-                self.progress.reading = (!is_tentative).then_some(index);
+                self.progress.reading = (!is_tentative).then(|| reading[..].into());
                 Ok(next)
             });
         }
         outcome
     }
 
-    fn complete_part(&mut self, situation: &Situation) {
-        let item = situation.item;
-        let intent = self
-            .progress
-            .reading
-            .and_then(|reading| item.readings()[reading].get(self.progress.part));
-        let begins_task = item.meaning.owes_submit
-            && intent.is_some_and(|intent| intent.fills() || matches!(intent, Intent::Begin(_)));
-        self.owes_submit = begins_task || self.owes_submit && !intent.is_some_and(Intent::settles);
-        self.progress.part += 1;
+    /// Puts `parts` in the place of the intent in hand.
+    fn complete_part(&mut self, situation: &Situation, parts: Vec<Intent>) {
+        let Some(reading) = self.progress.reading.take() else { return };
+        let Some((intent, rest)) = reading.split_first() else { return };
+        let meaning = &situation.item.meaning;
+        let task = match intent {
+            Intent::Details(details) => details.task().cloned(),
+            Intent::Launch(task) => Some(task.only(|word| word.part == Part::Verb)),
+            _ => None,
+        };
+        if task.is_some() && !meaning.withholds {
+            self.owed = task;
+        } else if meaning.owes_submit && (intent.fills() || matches!(intent, Intent::Begin(_))) {
+            self.owed.get_or_insert_default();
+        } else if intent.settles() {
+            self.owed = None;
+        }
+        self.progress.reading = Some(parts.into_iter().chain(rest.iter().cloned()).collect());
         self.progress.part_start = situation.history.len();
     }
 

@@ -15,7 +15,11 @@ const MOST_UNITS: usize = 120;
 /// Those that the step or the Scenario sets apart as values.
 pub fn likely(situation: &Situation) -> Vec<Text> {
     let item = situation.item;
-    let understood = item.readings().iter().flatten().flat_map(|intent| match intent {
+    let intents = item.readings().iter().flatten().flat_map(|intent| match intent {
+        Intent::Details(details) => &details.otherwise[..],
+        intent => std::slice::from_ref(intent),
+    });
+    let understood = intents.flat_map(|intent| match intent {
         Intent::Set(assignment) => assignment.value.iter().map(|it| it.text.clone()).collect(),
         Intent::Search { query, .. } => vec![query.text.clone()],
         Intent::SignIn { user, password, .. } => {

@@ -7,7 +7,7 @@ use super::intent::{Assignment, Intent, Manner, Reading, Wording};
 use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase, name_runs};
 use super::terms::{Term, content};
-use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
+use super::tokens::{Sentence, Token, TokenKind, members, split_first, split_last, trim};
 use crate::plan::Text;
 
 /// Where "copy" leaves its text for "paste".
@@ -50,6 +50,21 @@ pub fn value_named<'v>(values: &'v Values, words: &[Term]) -> Option<&'v str> {
 }
 
 impl Wording {
+    /// `tokens` as a value, whole.
+    pub fn read(sentence: &Sentence, tokens: &[Token], values: &Values) -> Self {
+        let tokens = trim(tokens);
+        let phrase = Phrase::parse(sentence, tokens);
+        let names_secret = |name: &&str| matches!(values.get(name), Some(Value::Secret(_)));
+        let is_described =
+            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
+        let named = value_named(values, &phrase.terms())
+            .filter(|name| (is_described || names_secret(name)) && phrase.names.is_empty());
+        match (tokens, named) {
+            ([Token { kind: TokenKind::Named(name), .. }], _) => Self::named(name, values),
+            (_, Some(name)) => Self::named(name, values),
+            _ => Self { text: Text::Words(sentence.slice(tokens)), phrase },
+        }
+    }
     pub fn named(name: &str, values: &Values) -> Self {
         let phrase = match values.get(name) {
             Some(Value::Plain(text)) => Phrase::literal(text),
@@ -60,20 +75,8 @@ impl Wording {
 }
 
 impl Grammar<'_> {
-    /// `tokens` as a value, whole.
     pub(super) fn wording(&self, tokens: &[Token]) -> Wording {
-        let tokens = trim(tokens);
-        let phrase = self.phrase(tokens);
-        let names_secret = |name: &&str| matches!(self.values.get(name), Some(Value::Secret(_)));
-        let is_described =
-            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
-        let named = value_named(self.values, &phrase.terms())
-            .filter(|name| (is_described || names_secret(name)) && phrase.names.is_empty());
-        match (tokens, named) {
-            ([Token { kind: TokenKind::Named(name), .. }], _) => Wording::named(name, self.values),
-            (_, Some(name)) => Wording::named(name, self.values),
-            _ => Wording { text: Text::Words(self.sentence.slice(tokens)), phrase },
-        }
+        Wording::read(self.sentence, tokens, self.values)
     }
 
     /// Parts `the code "X1"` into the words that describe a value and the value.
@@ -215,6 +218,17 @@ impl Grammar<'_> {
 
     pub(super) fn enter(&mut self, rest: &[Token]) -> Vec<Reading> {
         const INTO: [&str; 4] = ["into", "in", "as", "for"];
+        let rest = match rest {
+            [value @ .., to, why]
+                if !value.is_empty()
+                    && to.among(&["to"])
+                    && !why.is_name
+                    && (why.is(Kind::Agree) || why.is(Kind::Repeat)) =>
+            {
+                value
+            }
+            rest => rest,
+        };
         let split = |tokens| {
             let tokens: &[Token] = tokens;
             let is_into = |at: &usize| tokens[*at].among(&INTO[..2]);
@@ -237,9 +251,7 @@ impl Grammar<'_> {
             })
         };
         let members = members(rest);
-        let mut reading = if members.len() > 1
-            && members.iter().all(|member| split(member).is_some())
-        {
+        let reading = if members.len() > 1 && members.iter().all(|member| split(member).is_some()) {
             members
                 .into_iter()
                 .filter_map(split)
@@ -256,13 +268,18 @@ impl Grammar<'_> {
                 None => self.labelled_values(rest),
             }
         };
+        vec![reading]
+    }
+
+    /// A value that is entered twice goes into its field and the one that asks for it again.
+    pub(super) fn twice_if_said(&mut self, rest: &[Token], readings: &mut [Reading]) {
         let says_both = rest.iter().any(|token| token.among(&["both"]));
         if (self.meaning.times == 2 || says_both)
-            && let [Intent::Set(assignment)] = &mut reading[..]
+            && let Some(Intent::Set(assignment)) =
+                readings.first_mut().and_then(|reading| reading.last_mut())
         {
             (assignment.twice, self.meaning.times) = (true, 1);
         }
-        vec![reading]
     }
 
     pub(super) fn fill(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -347,6 +364,26 @@ impl Grammar<'_> {
             }
             _ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
         }
+    }
+
+    /// "Give it the urgent label", "make her an editor".
+    pub(super) fn endow(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let given = &rest[1..];
+        let mut readings = vec![self.values_in(given)];
+        if let [article, value @ .., field] = given
+            && article.is(Kind::Article)
+            && !value.is_empty()
+            && !field.is_name
+            && !value.iter().any(|token| token.is(Kind::Preposition))
+        {
+            readings.push(vec![self.assign(std::slice::from_ref(field), value, Manner::Either)]);
+        }
+        if said[0].among(&["give"]) {
+            readings.push(self.labelled_values(given));
+        } else {
+            readings.extend(self.set(said, rest));
+        }
+        readings
     }
 
     pub(super) fn clear(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {

@@ -16,6 +16,9 @@ impl Grammar<'_> {
         if matches!(rest, [only] if only.among(&["nothing", "none"]) && !only.is_name) {
             return vec![vec![Intent::Await(Phrase::default())]];
         }
+        if self.phrase(rest).role == Some(Kind::CheckboxWord) {
+            return vec![vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]];
+        }
         let (values, field) =
             split_last(rest, &["from", "in", "as", "for", "with", "using", "under", "on"])
                 .filter(|(values, _)| !values.is_empty())
@@ -58,6 +61,7 @@ impl Grammar<'_> {
         if said[0].among(&["sort", "order"]) {
             return readings;
         }
+        readings.push([self.values_in(wanted), vec![apply.clone()]].concat());
         let (field, value) = self.described(wanted, true);
         if !field.is_empty() {
             readings.push(vec![self.assign(&field, value, Manner::Either), apply]);

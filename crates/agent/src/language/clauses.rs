@@ -99,14 +99,33 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
         .iter()
         .rfind(|token| token.among(&["(", ")"]))
         .is_some_and(|mark| mark.among(&["("]));
-    if in_brackets || !tokens[at].among(&[",", ";", ".", "and", "then"]) || tokens[at].is_name {
+    // "Edit it: set the status…", but not "Set it to: set the table".
+    let introduces = tokens[at].among(&[":"])
+        && at > 1
+        && !tokens[at - 1].is(Kind::Preposition)
+        && !tokens[at - 1].is(Kind::Naming)
+        && !matches!(verb_at(tokens), Some((Verb::Type | Verb::Set | Verb::Fill | Verb::Add, _)));
+    if in_brackets
+        || !introduces && !tokens[at].among(&[",", ";", ".", "and", "then"])
+        || tokens[at].is_name
+    {
         return false;
     }
     let is_one_verb = verb_at(tokens).is_some_and(|(_, length)| at < length);
     let rest = &tokens[at + 1..];
+    // "Enter the password and confirm it" fills two fields.
+    if confirms_password(tokens, at) {
+        return false;
+    }
     let is_new_sentence =
         tokens[at].among(&["."]) && tokens[at - 1].text.len() > 3 && !tokens[at - 1].is_name;
     !is_one_verb && (tokens[at].among(&["then"]) || is_new_sentence || starts_clause(rest))
+}
+
+fn confirms_password(tokens: &[Token], at: usize) -> bool {
+    matches!(verb_at(tokens), Some((Verb::Type | Verb::Set | Verb::Fill | Verb::Choose, _)))
+        && tokens[..at].iter().any(|token| token.lower.contains("password"))
+        && matches!(&tokens[at..], [and, verb, it, ..] if and.among(&["and"]) && verb.is(Kind::Repeat) && it.among(&["it"]))
 }
 
 fn starts_clause(tokens: &[Token]) -> bool {
@@ -131,7 +150,10 @@ fn starts_clause(tokens: &[Token]) -> bool {
                 "type", "file", "place", "store", "input", "display", "limit", "access", "flag",
             ]) =>
         {
-            has_object || rest.first().is_some_and(|next| next.is_name)
+            let own = rest.iter().take_while(|token| !token.among(&[",", ";", "and"]));
+            has_object
+                || rest.first().is_some_and(|next| next.is_name)
+                || own.skip(1).any(|token| token.among(&["into"]))
         }
         Some(_) => !first.lower.ends_with("ing") || !rest.is_empty(),
         None => {
@@ -152,8 +174,10 @@ fn counted<'a>(written: &'a [Token], setting: &'a [Token]) -> Clause<'a> {
         let count = LEXICON.number(&token.lower).filter(|count| (1..=MOST_REPEATS).contains(count));
         let is_word =
             |words: &[&str]| token.among(words) && !token.is_name && !clause.tokens.is_empty();
+        let is_confirmed = confirms_password(written, written.len() - rest.len());
         rest = after;
         match (count, after) {
+            (_, [_, _, after @ ..]) if is_confirmed => (clause.times, rest) = (2, after),
             (Some(count), [times, after @ ..]) | (Some(count), [_, times, after @ ..])
                 if times.among(&["times", "time"])
                     && (rest.len() == after.len() + 1 || rest[0].among(&["more"])) =>

@@ -24,6 +24,8 @@ pub struct Meaning {
     pub is_quantity: bool,
     /// It names a whole task, such as renaming, that is not done until its form is sent.
     pub owes_submit: bool,
+    /// It says "without saving".
+    pub withholds: bool,
     /// It takes place after the form in hand has been sent.
     pub on_next_page: bool,
 }
@@ -77,11 +79,23 @@ impl<'a> Grammar<'a> {
                 grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
                 grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
             }
-            None => grammar.action(&tokens[..first_word], trim(&tokens[first_word..])),
+            // "Go to the issues, then to the milestones".
+            None if tokens.len() > 1 && tokens[0].among(&["to"]) && !tokens[1].among(&[":"]) => {
+                grammar.open(&tokens[..1], &tokens[1..])
+            }
+            None => {
+                let mut readings =
+                    grammar.action(&tokens[..first_word], trim(&tokens[first_word..]));
+                // The first word may be a label, as in "Subject is Monday".
+                if tokens.iter().any(|token| token.is_name) && !tokens[0].is(Kind::Commits) {
+                    readings.push(grammar.values_in(tokens));
+                }
+                readings
+            }
         };
         readings.push(vec![Intent::Labelled(sentence.slice(tokens))]);
         let owes_submit = grammar.meaning.owes_submit && !withholds;
-        Meaning { readings, owes_submit, ..grammar.meaning }
+        Meaning { readings, owes_submit, withholds, ..grammar.meaning }
     }
 
     fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -114,12 +128,27 @@ impl<'a> Grammar<'a> {
             Verb::Drag => self.drag(rest),
             Verb::Upload => self.upload(rest),
             Verb::Scroll => only(self.scroll(rest)),
-            Verb::Type => self.enter(rest),
-            Verb::Fill => self.fill(said, rest),
-            Verb::Set => self.set(said, rest),
+            Verb::Type | Verb::Set
+                if said[0].among(&["give", "make"])
+                    && rest.len() > 1
+                    && rest[0].is(Kind::Pronoun)
+                    && !rest[0].among(&["this", "that"]) =>
+            {
+                self.endow(said, rest)
+            }
+            Verb::Type | Verb::Fill | Verb::Set => {
+                let mut readings = match verb {
+                    Verb::Type => self.enter(rest),
+                    Verb::Fill => self.fill(said, rest),
+                    _ => self.set(said, rest),
+                };
+                self.twice_if_said(rest, &mut readings);
+                readings.push(self.values_in(rest));
+                readings
+            }
             Verb::Clear => self.clear(said, rest),
             Verb::Rename | Verb::Call => self.rename(verb, said, rest),
-            Verb::Choose => self.choose(rest),
+            Verb::Choose => [self.choose(rest), vec![self.values_in(rest)]].concat(),
             Verb::Check => self.toggle(said, rest, Some(true)),
             Verb::Uncheck => self.toggle(said, rest, Some(false)),
             Verb::Toggle => self.toggle(said, rest, None),
@@ -175,6 +204,12 @@ impl<'a> Grammar<'a> {
         let refers_back = !subject.words.is_empty()
             && phrase.position.is_none()
             && !tokens.iter().take(2).any(|token| token.among(&["list", "table"]))
+            && !phrase.words.iter().any(|word| {
+                word.term.is_plural()
+                    && word.term.found_in(&known) == 0.0
+                    && !word.term.is(Kind::Edit)
+                    && !word.term.is(Kind::View)
+            })
             && phrase.words.iter().all(|word| {
                 let is_known = word.term.is(Kind::Earlier) || word.term.found_in(&known) > 0.0;
                 !word.is_name && (is_known || !word.is_needed() || phrase.has(Kind::Earlier))
@@ -255,7 +290,7 @@ impl<'a> Grammar<'a> {
         words.text = format!("{} {}", self.sentence.slice(said), words.text).trim().to_owned();
         let mut readings =
             vec![vec![Intent::Answer { accept, text, words }], vec![self.act(said, rest)]];
-        if verb == Verb::Accept && !rest.is_empty() {
+        if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
             readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
         }
         readings

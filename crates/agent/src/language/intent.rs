@@ -2,6 +2,7 @@
 
 use surefoot_domain::action::{ClickKind, Direction};
 
+use super::details::Details;
 use super::phrase::Phrase;
 use crate::plan::Text;
 
@@ -26,7 +27,10 @@ pub enum Intent {
     Act(Phrase),
     /// Open the form for a new record of this sort.
     Begin(Phrase),
+    /// Open the form that does what the phrase's verb says.
+    Launch(Phrase),
     Set(Assignment),
+    Details(Box<Details>),
     /// Fill the fields of a form from the inputs that are named like them.
     FillForm(Phrase),
     /// `None` flips it.
@@ -100,7 +104,14 @@ pub enum Intent {
 impl Intent {
     /// Whether it puts something into a form.
     pub fn fills(&self) -> bool {
-        matches!(self, Self::Set(_) | Self::FillForm(_) | Self::Toggle { .. } | Self::Upload { .. })
+        matches!(
+            self,
+            Self::Set(_)
+                | Self::Details(_)
+                | Self::FillForm(_)
+                | Self::Toggle { .. }
+                | Self::Upload { .. }
+        )
     }
 
     /// Whether it decides, one way or the other, what becomes of a form or a question.

@@ -1,5 +1,7 @@
 //! A description of something on a page: "the second Save button in the billing section".
 
+use surefoot_domain::observation::ControlId;
+
 use super::lexicon::{Kind, LEXICON};
 use super::terms::{Term, compound_length, content, terms};
 use super::tokens::{Sentence, Token, trim};
@@ -57,6 +59,9 @@ pub enum Position {
     /// From 1.
     Nth(usize),
     Last,
+    /// By the price that each one's record shows.
+    Cheapest,
+    Dearest,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -72,6 +77,8 @@ pub struct Phrase {
     pub position: Option<(Position, Term)>,
     /// From "not the wick".
     pub excluded: Vec<Term>,
+    /// The control that it is already known to mean, for as long as that is on the page.
+    pub pinned: Option<ControlId>,
 }
 
 impl Phrase {
@@ -83,6 +90,10 @@ impl Phrase {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let run = &tokens[at..at + compound_length(&lowers[at..])];
+            // "The Home page" is the page called Home.
+            let ends_in_noun =
+                run.last().is_some_and(|last| !last.is_name && last.is(Kind::Layout));
+            let run = if token.is_name && ends_in_noun { &run[..1] } else { run };
             let next = tokens.get(at + run.len());
             at += run.len();
             if token.is_mark() {
@@ -96,6 +107,13 @@ impl Phrase {
                 phrase
                     .excluded
                     .extend(terms(&token.text).into_iter().filter(|term| !term.is_glue()));
+            } else if !token.is_name
+                && (token.text.ends_with("'s") || token.text.ends_with("’s"))
+                && at > 1
+                && tokens[at - 2].is(Kind::Article)
+            {
+                // "The project's settings" are those of whatever is in view.
+                phrase.add(&token.text, Part::Gloss, false, false);
             } else if token.is_name || run.len() > 1 {
                 phrase.add(&sentence.slice(run), part, token.is_name, token.is_literal());
             } else if token.is(Kind::Relative) && !phrase.words.is_empty() {
@@ -114,7 +132,15 @@ impl Phrase {
                     part => part,
                 };
             } else if !token.is(Kind::Naming) && !token.is(Kind::Pronoun) {
-                phrase.add(&token.text, part, false, false);
+                // A generic word is a label in "the edit button", "the actions of X" and "the password confirmation".
+                let is_label = token.is(Kind::Generic)
+                    && part == Part::Head
+                    && (next.is_some_and(|next| !next.is_name && next.is(Kind::ButtonWord))
+                        && (token.is(Kind::Edit) || token.is(Kind::View) || token.is(Kind::More))
+                        || token.is(Kind::More)
+                            && next.is_some_and(|next| next.among(&["of", "for"]))
+                        || token.is(Kind::Repeat) && phrase.has(Kind::Password));
+                phrase.add(&token.text, part, is_label, false);
             }
         }
         phrase.names = name_runs(tokens).into_iter().map(|run| sentence.slice(run)).collect();
@@ -148,6 +174,8 @@ impl Phrase {
             [only] if !is_name && part != Part::Gloss => match LEXICON.ordinal(&only.base) {
                 Some(place) => Some(Position::Nth(place)),
                 None if only.is(Kind::First) => Some(Position::Nth(1)),
+                None if only.is(Kind::Cheapest) => Some(Position::Cheapest),
+                None if only.is(Kind::Dearest) => Some(Position::Dearest),
                 None => only.is(Kind::Last).then_some(Position::Last),
             },
             _ => None,
@@ -163,7 +191,8 @@ impl Phrase {
                 || !term.is_glue()
                 || is_name && (term.base != "the" && term.base != "s")
             {
-                let part = if term.is_glue() && !is_literal && term.base.len() > 1 {
+                let part = if term.is_glue() && !is_literal && (term.base.len() > 1 || text == "a")
+                {
                     Part::Gloss
                 } else {
                     part

@@ -2,6 +2,7 @@
 
 use surefoot_domain::values::Value;
 
+use super::details::Standing;
 use super::grammar::Grammar;
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON, Verb};
@@ -157,11 +158,14 @@ impl Grammar<'_> {
                 .filter(names_place)
                 .unwrap_or((rest, &[])),
         };
+        // "Trains from Leeds to York" are for a form with several fields.
+        let is_composite =
+            name_runs(query).len() > 1 || query.iter().any(|token| token.among(&["from"]));
+        let task = Standing::Task(Phrase::plain("search"));
+        let by_form = is_composite.then(|| vec![self.details(rest, task, Vec::new())]);
         let query = self.wording(self.described(query, false).1);
-        vec![vec![Intent::Search {
-            query,
-            place: self.phrase(place).with(&self.setting, Part::Scope),
-        }]]
+        let place = self.phrase(place).with(&self.setting, Part::Scope);
+        by_form.into_iter().chain([vec![Intent::Search { query, place }]]).collect()
     }
 
     pub(super) fn create(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -178,6 +182,18 @@ impl Grammar<'_> {
             )
             .unwrap_or(details);
         let (record, setting) = split_setting(record);
+        // "A redirect from /old to /new" has no name.
+        let is_named = |tokens: &[Token]| {
+            tokens.iter().any(|token| token.is(Kind::Naming) || token.is_literal())
+        };
+        let tail = (2..record.len()).find(|&at| {
+            record[at].among(&["from", "for", "to", "on", "in", "of", "at"])
+                && !record[at - 1].is_name
+                && !record.iter().any(|token| token.is(Kind::Naming))
+                && !is_named(&record[..at])
+                && record[at..].iter().any(|token| token.is_name)
+        });
+        let (record, tail) = record.split_at(tail.unwrap_or(record.len()));
         let (sort, name) = match record.iter().position(|token| token.is(Kind::Naming)) {
             Some(at) => (record[..at].to_vec(), &record[at + 1..]),
             None if record.iter().any(Token::is_literal)
@@ -190,9 +206,14 @@ impl Grammar<'_> {
             }
             None => (record.to_vec(), &[][..]),
         };
-        let sort =
-            self.phrase(&sort).only(|word| !word.term.is(Kind::Create) && word.part == Part::Head);
-        let mut reading = vec![Intent::Begin(sort.clone().with(&self.setting, Part::Scope))];
+        let sort_words = sort;
+        let sort = self
+            .phrase(&sort_words)
+            .only(|word| !word.term.is(Kind::Create) && word.part == Part::Head);
+        let owner = self.phrase(tail).only(|word| word.is_name);
+        let mut reading = vec![Intent::Begin(
+            sort.clone().with(&self.setting, Part::Scope).with(&owner, Part::Gloss),
+        )];
         if let Some(Intent::Set(mut named)) =
             (!name.is_empty()).then(|| self.assign(&[], name, Manner::Name))
         {
@@ -208,17 +229,28 @@ impl Grammar<'_> {
         if !setting.is_empty() {
             reading.push(self.assign(&[], setting, Manner::Choose));
         }
+        if let [_, value @ ..] = tail {
+            reading.push(self.details(
+                tail,
+                Standing::Sort,
+                vec![self.assign(&[], value, Manner::Choose)],
+            ));
+        }
         if !details.is_empty() {
-            reading.extend(self.labelled_values(details));
+            reading.push(self.details(details, Standing::Values, self.labelled_values(details)));
+        }
+        let is_bare = reading.len() == 1;
+        if sort.words.len() > 1 {
+            reading.insert(1, self.details(&sort_words, Standing::Sort, Vec::new()));
         }
         self.meaning.owes_submit = verb != Verb::Begin;
         let is_definite =
             rest.first().is_none_or(|first| first.among(&["the", "it"])) && said.len() == 1;
-        match (reading.len(), verb) {
-            (1, Verb::Begin) if is_definite => {
+        match (is_bare, verb) {
+            (true, Verb::Begin) if is_definite => {
                 vec![vec![self.act(said, rest)], vec![Intent::Open(self.phrase(rest))], reading]
             }
-            (1, _) if is_definite => vec![
+            (true, _) if is_definite => vec![
                 vec![Intent::Submit(self.object(rest).with(&Phrase::plain("create"), Part::Verb))],
                 reading,
             ],
@@ -257,7 +289,17 @@ impl Grammar<'_> {
             {
                 assignment.field = std::mem::take(&mut assignment.field).with(&object, Part::Scope);
             }
-            readings.push(then_add(chosen));
+            // "Assign it to Ada" is a choice before it is a button, which may be "Assign to me".
+            let at = if is_it && said[0].among(&["assign", "file"]) { 0 } else { readings.len() };
+            if let Intent::Set(assignment) = &mut chosen {
+                assignment.field = std::mem::take(&mut assignment.field)
+                    .with(&Phrase::plain(&said[0].lower), Part::Gloss);
+            }
+            readings.insert(at, then_add(chosen));
+        }
+        let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
+        if gives_text {
+            readings.push(vec![self.assign(&rest[2..], &rest[..1], Manner::Type)]);
         }
         if said[0].among(&["move"]) {
             readings.extend(self.drag(rest));
@@ -283,6 +325,8 @@ impl Grammar<'_> {
                 let subject = self.discourse.subject.clone();
                 readings.extend(self.create(Verb::Create, said, thing));
                 self.discourse.subject = subject;
+            } else if is_new && thing[0].among(&["a", "an"]) {
+                readings.extend(self.create(Verb::Create, said, rest));
             }
         }
         self.remember(&object);
@@ -380,6 +424,22 @@ impl Grammar<'_> {
             || rest.first().is_some_and(|token| token.among(&[":"]))
         {
             readings.push(vec![self.assign(said, rest, Manner::Either)]);
+        }
+        if !verb.has(Kind::Delete) && rest.iter().any(|token| token.is_name) {
+            let task = self.details(rest, Standing::Task(verb.clone()), Vec::new());
+            readings.insert(0, vec![task]);
+            // "Log 2 hours" and "book a table for 4" give values; "recall parcel 7" names a record.
+            let gives_values = rest[0].among(&["a", "an"])
+                || rest[0].text.parse::<f64>().is_ok() && rest.len() > 1
+                || verb.has(Kind::SendMessage) && rest[0].text.contains('@');
+            if gives_values && !verb.has(Kind::Edit) && !verb.has(Kind::View) {
+                let opener =
+                    Phrase::default().with(&verb, Part::Verb).with(&self.phrase(rest), Part::Gloss);
+                readings.push(vec![
+                    Intent::Launch(opener),
+                    self.details(rest, Standing::Values, Vec::new()),
+                ]);
+            }
         }
         if verb.has(Kind::Purchase) && rest.len() == 1 {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);

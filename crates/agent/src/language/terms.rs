@@ -33,6 +33,10 @@ impl Term {
         !self.plural && self.is(kind)
     }
 
+    pub fn is_plural(&self) -> bool {
+        self.plural
+    }
+
     /// Whether it only holds a sentence together.
     pub fn is_glue(&self) -> bool {
         self.is(Kind::Article)
@@ -149,12 +153,20 @@ pub fn words(text: &str) -> Vec<String> {
         words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
         if is_unspaced(c) {
             words.push(c.to_string());
-        } else if !c.is_whitespace() && (!c.is_ascii() || LEXICON.knows(&c.to_string())) {
+        } else if !c.is_whitespace()
+            && !is_font_icon(c)
+            && (!c.is_ascii() || LEXICON.knows(&c.to_string()))
+        {
             symbols.push(c.to_string());
         }
     }
     words.extend((!word.is_empty()).then_some(word));
     if words.is_empty() { symbols } else { words }
+}
+
+/// An icon font's glyph, which means nothing outside that font.
+fn is_font_icon(c: char) -> bool {
+    ('\u{e000}'..='\u{f8ff}').contains(&c)
 }
 
 /// Scripts that put no space between words are compared a character at a time.

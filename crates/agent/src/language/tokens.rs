@@ -35,7 +35,7 @@ pub struct Token {
     pub lower: String,
     /// In [`Sentence::text`], quotes included.
     pub span: Range<usize>,
-    /// A literal, or a word that looks like a name: capitalised within the sentence, or with a digit or an `@`.
+    /// A literal, or a word that looks like a name: capitalised within the sentence, a figure, a code or an address.
     pub is_name: bool,
 }
 
@@ -58,7 +58,7 @@ impl Token {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sentence {
     /// With each plain value in place of its `${name}`.
     pub text: String,
@@ -96,6 +96,32 @@ impl Sentence {
             sentence.join(TokenKind::Quoted, label.len(), |text| text.eq_ignore_ascii_case(label));
         }
         sentence
+    }
+
+    /// Takes a name that the page shows, such as "Add a berth map", for one name, small words and all.
+    pub fn spot_names(&mut self, labels: &[&str]) {
+        let is_closed = |next: Option<&Token>| {
+            next.is_none_or(|next| {
+                next.is_mark() || next.among(&["and", "then"]) || next.is(Kind::Preposition)
+            })
+        };
+        for first in 1..self.tokens.len() {
+            let start = self.tokens[first].span.start;
+            let fitting = labels.iter().filter(|label| self.text[start..].starts_with(**label));
+            let last = fitting
+                .filter_map(|label| {
+                    self.tokens.iter().position(|token| token.span.end == start + label.len())
+                })
+                .max();
+            if let Some(last) = last
+                .filter(|last| self.tokens[first].is_name && is_closed(self.tokens.get(last + 1)))
+            {
+                self.tokens[first..=last]
+                    .iter_mut()
+                    .filter(|token| !token.is_mark())
+                    .for_each(|token| token.is_name = true);
+            }
+        }
     }
 
     /// The text that `tokens` cover, as written.
@@ -176,7 +202,9 @@ impl Sentence {
         for token in &mut self.tokens {
             let capital =
                 token.text.contains(char::is_uppercase) && !starts_sentence && !is_shouted;
-            let coded = token.text.contains(|c: char| c.is_ascii_digit() || c == '@');
+            let coded = token.text.contains(|c: char| c.is_ascii_digit() || c == '@' || c == '_')
+                || token.text.len() > 1 && token.text.starts_with('/')
+                || token.text.contains("://");
             token.is_name =
                 token.is_literal() || capital || (coded && LEXICON.ordinal(&token.lower).is_none());
             starts_sentence = token.among(&[".", "!", "?"]);

@@ -42,6 +42,13 @@ impl<'a> Scene<'a> {
         purpose: Purpose,
         offers: &[Offer<'c>],
     ) -> Result<Candidate<'c>, Halt> {
+        let is_pinned =
+            |(control, option): &&Offer| Some(control.id) == phrase.pinned && option.is_none();
+        if let Some((control, _)) = offers.iter().find(is_pinned)
+            && let Some(found) = self.rank(phrase, purpose, &[(control, None)]).pop()
+        {
+            return Ok(Candidate { is_anchored: true, precision: 1.0, objection: None, ..found });
+        }
         if let Some((_, term)) = &phrase.position {
             // "The second edition" may be what a record is called, not where it stands.
             let mut named = Phrase { position: None, ..phrase.clone() };
@@ -82,7 +89,7 @@ impl<'a> Scene<'a> {
                     control.id == candidate.control.id && *option == candidate.option
                 })
             });
-            let picked = at(&fit, position).cloned();
+            let picked = self.pick(&fit, position, |one| one.control).cloned();
             return picked.ok_or_else(|| {
                 missed(
                     fit.iter()
@@ -98,6 +105,11 @@ impl<'a> Scene<'a> {
             });
         }
         self.note_weighing(&fit);
+        if purpose == Purpose::Open
+            && let Some(nearest) = self.nearest_twin(&fit)
+        {
+            return Ok(nearest.clone());
+        }
         let rivals: Vec<_> = fit[1..]
             .iter()
             .take_while(|other| best.score - other.score < self.grounding.margin)
@@ -156,6 +168,36 @@ impl<'a> Scene<'a> {
         }
         let weighing = distinct.iter().map(|one| (one.control.id, one.features));
         self.weighings.borrow_mut().push(weighing.collect());
+    }
+
+    /// Of menu links that read alike, the one that stays in this part of the app: a project's own "Issues".
+    fn nearest_twin<'f, 'c>(&self, fit: &'f [Candidate<'c>]) -> Option<&'f Candidate<'c>> {
+        let words = |one: &Candidate| {
+            let mut words = one.control.words();
+            words.retain(|term| !term.is_number());
+            words.dedup();
+            words
+        };
+        let shared = |one: &Candidate| {
+            let steps = one.control.destination(&self.seen.url)?.split(['/', '?']);
+            let is_menu = self.within(one.control.container, ContainerKind::Navigation).is_some();
+            if !is_menu && !self.telling_records(one.control, &one.control.words()).is_empty() {
+                return None;
+            }
+            Some(steps.zip(self.seen.url.split(['/', '?'])).take_while(|(a, b)| a == b).count())
+        };
+        let best = fit.first()?;
+        let own = shared(best)?;
+        let mut twins: Vec<_> = fit
+            .iter()
+            .filter(|one| words(one) == words(best) && best.recall - one.recall < ALIKE)
+            .filter_map(|one| Some((shared(one)?, one)))
+            .collect();
+        twins.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        match twins[..] {
+            [(most, nearest), (next, _), ..] if most > next && most >= own => Some(nearest),
+            _ => None,
+        }
     }
 
     /// Whether using either comes to the same thing.
@@ -242,5 +284,6 @@ pub fn at<T>(items: &[T], position: Position) -> Option<&T> {
     match position {
         Position::Nth(place) => items.get(place.checked_sub(1)?),
         Position::Last => items.last(),
+        Position::Cheapest | Position::Dearest => None,
     }
 }

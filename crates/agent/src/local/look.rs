@@ -3,7 +3,7 @@
 use super::long_lists::{is_pager, turns_page};
 use std::collections::HashMap;
 
-use surefoot_domain::observation::{ContainerKind, Control, Observation, Role};
+use surefoot_domain::observation::{Concealed, ContainerKind, Control, Observation, Role};
 
 use super::controls::ControlExt;
 use super::ground::offers;
@@ -86,13 +86,15 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
         .filter(|turn| !matches!(turn.attempted, Move::Scroll(..)) && !turns_page(turn))
         .count()
         < MOST_LOOKS;
-    let ways: [Way; 12] = [
+    let ways: [Way; 14] = [
         &|look| look.finish_search(),
+        &|look| look.revealed_waypoint(),
         &|look| look.opener(),
         &|look| look.editor(),
         &|look| look.record_menu(),
         &|look| look.subject(),
-        &|look| look.waypoint(),
+        &|look| look.waypoint(&|_| true),
+        &|look| look.concealed_waypoint(),
         &|look| look.scroll(),
         &|look| look.search(),
         &|look| look.next_page(),
@@ -118,7 +120,11 @@ impl<'a> Look<'_, '_, 'a> {
     fn is_tried(&self, control: &Control) -> bool {
         self.context.turns.iter().any(|turn| {
             let is_same_link = turn.control.as_ref().is_some_and(|used| {
-                used.destination(&turn.url).is_some() && used.href == control.href
+                used.href == control.href
+                    && (used.destination(&turn.url).is_some()
+                        || used.href.is_some()
+                            && used.label() == control.label()
+                            && turn.document != self.seen().document)
             });
             matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link)
         })
@@ -202,13 +208,28 @@ impl<'a> Look<'_, '_, 'a> {
         let concealed = self.context.situation.concealed?;
         let hidden = offers(concealed.iter().map(|hidden| &hidden.control), self.purpose);
         let ranked = self.context.scene.rank(self.phrase, self.purpose, &hidden);
-        let likely = ranked.iter().filter(|one| one.objection.is_none() && one.is_anchored).take(2);
-        let openers = likely
+        // "New team" is no way to a new issue.
+        let makes_another = |control: &Control| {
+            let sort = self.phrase.terms_of(Part::Head);
+            let is_making = self.phrase.terms_of(Part::Verb).iter().any(|verb| verb.base == "new");
+            is_making
+                && control.words().len() > 1
+                && !sort.is_empty()
+                && sort.iter().all(|term| term.found_in(&control.words()) == 0.0)
+        };
+        let likely = ranked
+            .iter()
+            .filter(|one| one.objection.is_none() && one.is_anchored && !makes_another(one.control))
+            .take(2);
+        likely
             .filter_map(|one| {
                 concealed.iter().find(|hidden| std::ptr::eq(&hidden.control, one.control))
             })
-            .flat_map(|hidden| hidden.openers.iter().take(2));
-        openers.into_iter().find_map(|id| match self.seen().control(*id) {
+            .find_map(|hidden| self.reveal(hidden))
+    }
+
+    fn reveal(&self, hidden: &Concealed) -> Option<Move> {
+        hidden.openers.iter().take(2).find_map(|id| match self.seen().control(*id) {
             Some(opener)
                 if opener.destination(&self.seen().url).is_some()
                     && !opener.has_popup
@@ -292,8 +313,15 @@ impl<'a> Look<'_, '_, 'a> {
         let wanted = Phrase::default()
             .with(&name, Part::Scope)
             .with(&Phrase::plain("more actions options menu"), Part::Gloss);
+        // Another record's menu is no way to a new one.
+        let is_off_topic = |control: &Control| {
+            name.words.is_empty()
+                && self.phrase.has(Kind::Create)
+                && scene.records(control.container).next().is_some()
+        };
         let is_menu = |control: &Control| {
             control.is_pressable()
+                && !is_off_topic(control)
                 && control.expanded != Some(true)
                 && control.destination(&self.seen().url).is_none()
                 && !is_pager(control)
@@ -355,24 +383,45 @@ impl<'a> Look<'_, '_, 'a> {
             .collect()
     }
 
-    fn waypoint(&self) -> Option<Move> {
-        let scene = self.context.scene;
+    /// How nearly the label of `control` is just a place on the way.
+    fn place_fit(&self, control: &Control) -> f32 {
         let places: Vec<Term> =
             self.place_words().into_iter().map(|word| word.term.clone()).collect();
-        let fit = |control: &Control| {
-            let label: Vec<_> = control
-                .words()
-                .into_iter()
-                .filter(|term| {
-                    !term.is_number()
-                        && !term.is(Kind::Layout)
-                        && !term.is(Kind::Everything)
-                        && !term.is(Kind::View)
-                })
-                .collect();
-            let said = label.iter().map(|term| term.found_in(&places)).sum::<f32>();
-            said / label.len().max(1) as f32 + 0.01 * said
+        let mut label = control.words();
+        label.retain(|term| {
+            !term.is_number()
+                && ![Kind::Layout, Kind::Everything, Kind::View].iter().any(|kind| term.is(*kind))
+        });
+        let said = label.iter().map(|term| term.found_in(&places)).sum::<f32>();
+        let here = self.seen().url.split('?').next().unwrap_or_default();
+        let is_below = control.href.as_ref().is_some_and(|href| href.starts_with(here));
+        said / label.len().max(1) as f32 + 0.01 * said + if is_below { 0.03 } else { 0.0 }
+    }
+
+    /// A menu that was opened in the search has shown the way.
+    fn revealed_waypoint(&self) -> Option<Move> {
+        let last = self.context.turns.last()?.effect()?;
+        self.waypoint(&|link| {
+            last.revealed.contains(&link.id) && link.href.is_some() && last.navigated.is_none()
+        })
+    }
+
+    fn concealed_waypoint(&self) -> Option<Move> {
+        let is_way = |link: &Control| {
+            link.destination(&self.seen().url).is_some()
+                && !self.has_come_by(link)
+                && self.place_fit(link) > 0.9
         };
+        let concealed = self.context.situation.concealed.filter(|_| self.may_leave)?;
+        concealed
+            .iter()
+            .filter(|hidden| is_way(&hidden.control))
+            .take(2)
+            .find_map(|hidden| self.reveal(hidden))
+    }
+
+    fn waypoint(&self, keep: &dyn Fn(&Control) -> bool) -> Option<Move> {
+        let scene = self.context.scene;
         let is_way = |control: &&Control| {
             control.is_pressable()
                 && !(control.selected && control.role == Role::Tab)
@@ -385,8 +434,9 @@ impl<'a> Look<'_, '_, 'a> {
         let mut ways: Vec<_> = scene
             .usable()
             .filter(is_way)
+            .filter(|control| keep(control))
             .filter(|control| self.may_leave || stays_in_page(control))
-            .map(|control| (fit(control), control))
+            .map(|control| (self.place_fit(control), control))
             .filter(|(fit, _)| *fit > 0.55)
             .collect();
         ways.sort_by(|a, b| b.0.total_cmp(&a.0));

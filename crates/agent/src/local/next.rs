@@ -18,6 +18,8 @@ pub enum Next {
     Done,
     Already(Evidence),
     Ask(Proposal),
+    /// The intent comes to these.
+    Expand(Vec<Intent>),
 }
 
 pub enum Halt {

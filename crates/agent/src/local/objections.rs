@@ -69,14 +69,14 @@ impl Scorer<'_, '_> {
                     .iter()
                     .any(|word| word.part == Part::Head && word.is_needed());
                 let is_asked = self.role_fit(control).is_some_and(|fit| fit > 1.0);
-                (is_asked || self.purpose == Purpose::Field) && has_no_head
+                (is_asked || self.purpose == Purpose::Field && control.is_field()) && has_no_head
                     // One of a numbered series, such as a code's digits, goes by the name of its group.
 || self.purpose == Purpose::Field
     && label.iter().any(Term::is_number)
     && is_named_by_place
     && !profile.is_in_record
     && found().all(|(word, sighting)| !word.is_needed() || sighting.place <= Place::Page)
-|| self.purpose == Purpose::Field
+|| self.purpose == Purpose::Field && control.is_field()
 && control.name.is_empty()
                         && found().all(|(word, sighting)| {
                             !word.is_needed() || sighting.place <= Place::Section
@@ -180,6 +180,12 @@ impl Scorer<'_, '_> {
                         && word.part == Part::Scope
                         && !says_more
                         && place != Place::OtherRecord)
+            }
+            // "Objects selected" is not "Objects deleted".
+            (Part::Head, Purpose::Toggle)
+                if says_more && !profile.is_in_record && label.len() == self.terms.len() =>
+            {
+                place > Place::Section
             }
             (Part::Head, Purpose::Field | Purpose::Choice | Purpose::Toggle) => {
                 place > Place::Page && !has_name

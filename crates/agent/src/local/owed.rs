@@ -11,9 +11,11 @@ use crate::checklist::Item;
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::content;
 use crate::plan::{Situation, Skill};
 
-pub fn send(context: &Context) -> Outcome {
+/// `verb` is the task's own, which its button may say in place of "Save".
+pub fn send(context: &Context, verb: &Phrase) -> Outcome {
     let has_saved_itself =
         context.scene.history.last().is_some_and(|turn| turn.wrote && turn.attempted.edits());
     if context.count(Skill::Submit) == 0
@@ -22,7 +24,7 @@ pub fn send(context: &Context) -> Outcome {
         return Ok(Next::Done);
     }
     let words = Phrase { text: "save".to_owned(), ..Phrase::default() }
-        .with(&Phrase::plain("save"), Part::Verb);
+        .with(&if verb.is_empty() { Phrase::plain("save") } else { verb.clone() }, Part::Verb);
     match submit::submit(context, &words) {
         // A field with no button of its own may save when it is left.
         Err(Halt::Absent(_)) => Ok(Next::Done),
@@ -39,6 +41,20 @@ pub fn can_wait(situation: &Situation, scene: &Scene) -> bool {
             && !(item.meaning.owes_submit && names_another(item))
     };
     situation.upcoming.first().is_some_and(fills_more) || is_sent_later(situation, scene)
+}
+
+/// Whether the item has a word of the unsent form's own, so that sending it now would leave something out.
+pub fn is_about_form(item: &Item, scene: &Scene) -> bool {
+    let Some(last) = scene.unsent_field() else { return false };
+    let said: Vec<_> =
+        content(&item.text).into_iter().skip(1).filter(|term| !term.is(Kind::Generic)).collect();
+    let is_said = |label: &str| content(label).iter().any(|term| term.found_in(&said) > 0.8);
+    let mut others = scene
+        .usable()
+        .filter(|field| field.form == last.form && field.id != last.id && !field.is_pressable());
+    item.lead().is_some_and(Intent::fills)
+        && !item.meaning.on_next_page
+        && others.any(|field| is_said(field.label()))
 }
 
 fn names_another(item: &Item) -> bool {

@@ -113,6 +113,12 @@ impl<'s> Profile<'s> {
         if labels.is_empty() && !others[0].2.is_empty() {
             labels.push((&control.description, others[0].2.clone()));
         }
+        if labels.is_empty()
+            && let Some(legend) = scene.legend_of(control)
+        {
+            labels.push((legend, content(legend)));
+        }
+        others.push((Place::Section, 0.7, scene.destination_words(control)));
         let own: Vec<_> = labels.iter().flat_map(|(_, terms)| terms.clone()).collect();
         if let Some(option) = option {
             others.iter_mut().for_each(|(place, ..)| *place = Place::Section);
@@ -176,6 +182,15 @@ impl<'s> Profile<'s> {
             if records.is_empty() || is_layer {
                 self.others.push((Place::Record, 0.9, content(&turn.record)));
                 self.record_lines.push(&turn.record);
+                let still_here =
+                    turn.attempted.target().and_then(|opener| scene.seen.control(opener));
+                let row = still_here.and_then(|opener| {
+                    scene.telling_records(opener, &opener.words()).into_iter().next()
+                });
+                for line in row.into_iter().flat_map(|(_, row)| scene.span(row)) {
+                    self.lines.push((Place::Record, 0.9, scene.line(line)));
+                    self.record_lines.push(&texts[line].text);
+                }
                 let opener = turn
                     .control
                     .iter()

@@ -110,6 +110,31 @@ impl<'a> Scene<'a> {
         format!("{} · {heading} · {}", self.seen.title, address.unwrap_or_default())
     }
 
+    /// The words of a link's address, from where it parts from this page's.
+    pub fn destination_words(&self, link: &Control) -> Vec<Term> {
+        let path = |address: &str| {
+            url::Url::parse(address).map(|url| url.path().to_owned()).unwrap_or_default()
+        };
+        let Some(there) = link.destination(&self.seen.url).map(path) else { return Vec::new() };
+        let here = path(&self.seen.url);
+        let shared = there.split('/').zip(here.split('/')).take_while(|(a, b)| a == b).count();
+        let mut words: Vec<_> = there.split('/').skip(shared).flat_map(content).collect();
+        // An id in an address is not the number that a step gives.
+        words.retain(|term| !term.is_number());
+        words
+    }
+
+    /// The label of the section that `field` has to itself.
+    pub fn legend_of(&self, field: &Control) -> Option<&'a str> {
+        let section =
+            self.within(field.container, ContainerKind::Section).filter(|_| field.is_typed())?;
+        let is_mate = |other: &Control| {
+            other.id != field.id && other.is_typed() && self.is_inside(other.container, section)
+        };
+        let label = self.seen.container(section)?.label.as_str();
+        (!label.is_empty() && !self.usable().any(is_mate)).then_some(label)
+    }
+
     pub fn own_headings(&self) -> impl Iterator<Item = usize> {
         let is_own = |line: &usize| {
             let block = &self.seen.texts[*line];

@@ -80,8 +80,18 @@ impl<'s, 'a> Scorer<'s, 'a> {
             profile.labels.iter().map(|(_, label)| self.share_explained(label)).fold(0.0, f32::max);
         let names_record = found()
             .any(|(word, sighting)| is_identifying(word) && sighting.place <= Place::OuterRecord);
-        let is_anchored = found()
-            .any(|(word, sighting)| sighting.place.is_own() && self.anchors(word, sighting.place));
+        // A name is what the page shows, so a class name is no match for it where there is a label.
+        let is_unseen = |word: &Word, place| {
+            word.is_name
+                && place == Place::Hint
+                && control.is_pressable()
+                && profile.labels.iter().any(|(text, _)| text.chars().count() > 2)
+        };
+        let is_anchored = found().any(|(word, sighting)| {
+            sighting.place.is_own()
+                && self.anchors(word, sighting.place)
+                && !is_unseen(word, sighting.place)
+        });
 
         let written =
             self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
@@ -237,8 +247,13 @@ impl<'s, 'a> Scorer<'s, 'a> {
     }
 
     fn share_explained(&self, label: &[Term]) -> f32 {
+        // "Create" accounts for one word of "Create and add another", not two.
+        let is_spent = |said: &Term| label.iter().any(|other| other.base == said.base);
         let explained = |term: &Term| {
-            term.found_in(&self.terms).max(if term.is(Kind::Generic) { 0.5 } else { 0.0 })
+            let likeness = term.found_in(&self.terms);
+            let mut alike = self.terms.iter().filter(|said| said.likeness(term) > 0.0);
+            let own = if likeness < 0.8 && alike.all(is_spent) { 0.0 } else { likeness };
+            own.max(if term.is(Kind::Generic) { 0.5 } else { 0.0 })
         };
         let is_touched = label.iter().any(|term| term.found_in(&self.terms) > 0.0);
         if is_touched { label.iter().map(explained).sum::<f32>() / label.len() as f32 } else { 0.0 }

@@ -3,9 +3,12 @@
 mod act;
 mod answer;
 mod assign;
+mod begin;
 mod calendar;
 mod capture;
+mod details;
 mod drag;
+mod fields;
 mod form;
 mod gesture;
 mod open;
@@ -39,7 +42,9 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Forward => gesture::once(context, Move::Forward),
         Intent::Reload => gesture::once(context, Move::Reload),
         Intent::Act(phrase) => act::act(context, phrase),
-        Intent::Begin(sort) => form::begin(context, sort),
+        Intent::Begin(sort) => begin::begin(context, sort),
+        Intent::Launch(task) => begin::launch(context, task),
+        Intent::Details(words) => details::details(context, words),
         Intent::Set(assignment) => assign::assign(context, assignment),
         Intent::FillForm(form) => form::fill(context, form),
         Intent::Submit(words) => submit::submit(context, words),

@@ -52,6 +52,13 @@ pub fn satisfies(
                         }
                     })
                 }
+                Intent::Details(details) => {
+                    let state = match &control.value {
+                        Some(FieldValue::Text(held)) => held,
+                        _ => control.label(),
+                    };
+                    shares_a_word(state, &details.phrase().text)
+                }
                 Intent::FillForm(_) => control.value.is_some(),
                 Intent::Open(_) | Intent::Unfold(_) => {
                     control.selected || control.expanded == Some(true)

@@ -3,7 +3,9 @@
 mod approval;
 mod choosing;
 mod controls;
+mod details;
 mod fields;
+mod finding;
 mod frames;
 mod harness;
 mod hosted;

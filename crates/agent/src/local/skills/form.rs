@@ -1,86 +1,15 @@
-//! A form from start to finish: opening it, filling it from the inputs, sending it, and going on.
+//! Fills a form from the inputs that are named like its fields.
 
 use surefoot_domain::observation::Control;
 
 use super::assign::{input_for, no_input};
 use crate::language::intent::Wording;
-use crate::language::lexicon::Kind;
-use crate::language::phrase::{Part, Phrase};
-use crate::language::terms::{Term, content, has};
+use crate::language::phrase::Phrase;
+use crate::language::terms::content;
 use crate::local::controls::ControlExt;
-use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::next::{Context, Halt, Next, Outcome};
 use crate::local::score::Purpose;
 use crate::plan::{Evidence, Move, Skill, Text};
-
-pub fn begin(context: &Context, sort: &Phrase) -> Outcome {
-    let scene = context.scene;
-    if context.made().next().is_some() {
-        return Ok(Next::Done);
-    }
-    let mut wanted = sort.clone().with(&Phrase::plain("new"), Part::Verb);
-    wanted.text = format!("new {}", sort.text);
-    let kind: Vec<_> = sort
-        .words
-        .iter()
-        .filter(|word| word.part == Part::Head)
-        .map(|word| word.term.clone())
-        .collect();
-    let found = scene
-        .find_where(&wanted, Purpose::Act, |control| !control.says(Kind::Repeat))
-        .and_then(|found| {
-            // The sort may be a generic word, and is still what tells "Add user" from "Add group".
-            let label = found.control.words();
-            let is_of_sort = |words: &[Term]| kind.iter().any(|term| term.found_in(words) > 0.0);
-            let is_other = label.iter().any(|term| !term.is(Kind::Create) && !term.is_glue())
-                && !is_of_sort(&label);
-            let is_offered_elsewhere = scene.usable().any(|link| {
-                link.destination(&scene.seen.url).is_some()
-                    && link.words().len() == 1
-                    && is_of_sort(&link.words())
-            });
-            let is_placed =
-                is_of_sort(&content(&crate::describe::control_in_place(scene.seen, found.control)))
-                    || !is_other && is_of_sort(&scene.page);
-            if is_placed || kind.is_empty() || !is_offered_elsewhere {
-                Ok(found.control)
-            } else {
-                Err(Halt::absent(&wanted, Purpose::Act))
-            }
-        });
-    let blank = |field: &&Control| {
-        field.is_typed() && field.is_blank() && !field.is_search() && !field.read_only
-    };
-    let is_open = |field: &Control| Ok(Next::Already(Evidence::State(field.id)));
-    let is_new_page = has(&content(&scene.page_name()), Kind::Create)
-        && kind.iter().any(|term| term.found_in(&scene.page) > 0.0);
-    match (found, scene.usable().find(blank)) {
-        (_, Some(field)) if is_new_page => is_open(field),
-        (Ok(button), _) => {
-            let before = scene
-                .usable()
-                .take_while(|control| control.id != button.id)
-                .last()
-                .filter(|field| blank(field) && button.line.abs_diff(field.line) <= 1);
-            let own = scene
-                .usable()
-                .filter(blank)
-                .find(|field| button.submits && field.form == button.form);
-            own.or(before
-                .filter(|_| button.destination(&scene.seen.url).is_none() && !button.has_popup))
-                .map_or_else(|| click(Skill::Open, button), is_open)
-        }
-        (Err(halt), _) => Err(halt).or_try(|| {
-            let mut fields = scene.usable().filter(blank);
-            let is_for_it = |field: &&Control| {
-                field.suggests(Kind::Create)
-                    || kind
-                        .iter()
-                        .any(|term| term.found_in(&field.words()) > 0.0 && field.words().len() == 1)
-            };
-            fields.find(is_for_it).map_or_else(|| Err(Halt::inapplicable()), is_open)
-        }),
-    }
-}
 
 pub fn fill(context: &Context, form: &Phrase) -> Outcome {
     let scene = context.scene;
@@ -142,7 +71,17 @@ fn filling(field: &Control, value: &Wording) -> Option<Move> {
     }
 }
 
-/// A required field that no step has mentioned, filled from the unused input that is named like it.
+fn only_choice(list: &Control) -> Option<Move> {
+    let mut real = list
+        .options
+        .iter()
+        .enumerate()
+        .filter(|(_, option)| !option.value.is_empty() && !option.disabled);
+    let (index, _) = real.next().filter(|_| real.next().is_none())?;
+    Some(Move::Select(list.id, vec![index]))
+}
+
+/// A required field that no step has mentioned, given the unused input that is named like it, or its only option.
 pub(super) fn complete_from_inputs(
     context: &Context,
     form: Option<surefoot_domain::observation::ContainerId>,
@@ -168,6 +107,11 @@ pub(super) fn complete_from_inputs(
         .split(|c: char| !c.is_alphabetic())
         .any(|word| ["without", "empty", "blank"].contains(&word));
     needy.filter(|_| !says_to_omit).find_map(|field| {
-        filling(field, &input_for(context, field).filter(|value| !is_used(&value.text))?)
+        let input = input_for(context, field).filter(|value| !is_used(&value.text));
+        let is_under_way = context.scene.unsent_field().is_some();
+        input.map_or_else(
+            || only_choice(field).filter(|_| is_under_way),
+            |input| filling(field, &input),
+        )
     })
 }

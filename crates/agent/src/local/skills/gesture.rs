@@ -63,7 +63,7 @@ pub fn entry_at<'a>(
     let (position, _) = target.position.as_ref().filter(|_| {
         target.names.is_empty() && target.words.iter().filter(|word| word.is_needed()).count() <= 1
     })?;
-    at(&scene.entries(), *position).copied()
+    scene.pick(&scene.entries(), *position, |entry| entry).copied()
 }
 
 pub fn line_named(scene: &Scene, target: &Phrase) -> Result<usize, Halt> {

@@ -3,6 +3,7 @@
 use surefoot_domain::observation::{ContainerKind, Control, Role};
 
 use super::gesture::{entry_at, line_named};
+use crate::language::intent::{Intent, Wording};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
 use crate::language::terms::{Term, content};
@@ -10,12 +11,16 @@ use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::scene::Scene;
 use crate::local::score::Purpose;
-use crate::plan::{Evidence, Move, Skill};
+use crate::plan::{Evidence, Move, Skill, Text};
 
 pub fn open(context: &Context, target: &Phrase) -> Outcome {
     let scene = context.scene;
     if context.made().next().is_some() {
-        return Ok(Next::Done);
+        return entry_of_menu(context, target)
+            .map_or(Ok(Next::Done), |entry| click(Skill::Open, entry));
+    }
+    if let Some(result) = result_of_search(context, target) {
+        return click(Skill::Open, result);
     }
     let here = heading_of(scene, target);
     let is_anew = context.item().again
@@ -59,6 +64,75 @@ pub fn open(context: &Context, target: &Phrase) -> Outcome {
         return Ok(Next::Already(Evidence::State(way.id)));
     }
     click(Skill::Open, way)
+}
+
+/// The click only unfolded a menu, and one of its links is what `target` names.
+fn entry_of_menu<'a>(context: &Context<'_, 'a>, target: &Phrase) -> Option<&'a Control> {
+    let scene = context.scene;
+    let opened = context.made().next().filter(|_| context.made().count() == 1)?;
+    let effect = opened.effect().filter(|effect| effect.navigated.is_none())?;
+    let is_said =
+        |link: &Control| link.words().iter().all(|term| term.found_in(&target.terms()) > 0.8);
+    let is_entry = |link: &Control| {
+        effect.revealed.contains(&link.id)
+            && link.destination(&scene.seen.url).is_some()
+            && is_said(link)
+    };
+    let is_menu = opened
+        .control
+        .as_ref()
+        .is_some_and(|opener| opener.has_popup || opener.expanded == Some(false));
+    let picks = |intent: &&Intent| match intent {
+        Intent::Press { target, .. } | Intent::Open(target) | Intent::Act(target) => scene
+            .find(target, Purpose::Press)
+            .is_ok_and(|found| effect.revealed.contains(&found.control.id)),
+        _ => false,
+    };
+    let is_wanted =
+        is_menu && target.role != Some(Kind::OptionWord) && !context.following().iter().any(picks);
+    Some(scene.find_where(target, Purpose::Open, is_entry).ok().filter(|_| is_wanted)?.control)
+}
+
+/// "Open the repository", just after a search for it.
+fn result_of_search<'a>(context: &Context<'_, 'a>, target: &Phrase) -> Option<&'a Control> {
+    let scene = context.scene;
+    let searches = scene.history.iter().rev().take_while(|turn| turn.skill == Skill::Search);
+    let query = searches.into_iter().find_map(|turn| match &turn.attempted {
+        Move::Fill(_, Text::Words(words)) => Some(content(words)),
+        Move::Fill(_, Text::Named(name)) => {
+            Some(Wording::named(name, context.situation.values).phrase.terms())
+        }
+        _ => None,
+    })?;
+    let has_query = |link: &&Control| {
+        !query.is_empty() && query.iter().all(|term| term.found_in(&link.words()) > 0.8)
+    };
+    let hits: Vec<_> = scene
+        .entries()
+        .into_iter()
+        .chain(scene.usable().filter(|link| {
+            link.destination(&scene.seen.url).is_some()
+                && !link.commits()
+                && scene.records(link.container).next().is_some()
+                && scene.within(link.container, ContainerKind::Navigation).is_none()
+        }))
+        .filter(has_query)
+        .collect();
+    let is_one_noun = target.names.is_empty()
+        && target.position.is_none()
+        && target.words.iter().filter(|word| word.is_needed()).count() <= 1;
+    let is_a_place = || {
+        scene.find(target, Purpose::Open).is_ok_and(|found| {
+            !found.control.selected
+                && found.precision > 0.9
+                && found.control.words().iter().all(|term| target.terms().contains(term))
+        })
+    };
+    let first = hits.first().filter(|first| {
+        hits.iter()
+            .all(|other| other.id == first.id || other.href.is_some() && other.href == first.href)
+    })?;
+    (is_one_noun && !is_a_place()).then_some(*first)
 }
 
 /// The title or the main heading, if it is what `target` names.
@@ -162,7 +236,10 @@ pub fn unfold(context: &Context, menu: &Phrase) -> Outcome {
     });
     let tries = context.made().count();
     if tries >= 2
-        || tries == 1 && next.is_some_and(|next| context.scene.find(next, Purpose::Press).is_ok())
+        || tries == 1
+            && next.is_some_and(|next| {
+                context.scene.find(next, Purpose::Press).is_ok_and(|found| found.precision > 0.4)
+            })
     {
         return Ok(Next::Done);
     }

@@ -126,7 +126,8 @@ fn send_button<'a>(
             let says = |kind| {
                 f32::from(u8::from(one.control.words().first().is_some_and(|first| first.is(kind))))
             };
-            one.score + 0.8 * says(Kind::Save) - 0.5 * says(Kind::Create)
+            one.score + 0.8 * says(Kind::Save)
+                - says(Kind::Create) * if one.control.submits { 0.5 } else { 1.5 }
                 + 0.5 * says(Kind::Proceed)
                 + 0.5 * f32::from(u8::from(one.control.submits && one.control.form == form))
         };
@@ -256,7 +257,9 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
             };
             let near = after()
                 .filter(|control| {
-                    last.effect().is_none_or(|effect| !effect.revealed.contains(&control.id))
+                    // Suggestions come and go, but a page may also draw the field's own buttons afresh.
+                    control.role == Role::Button
+                        || last.effect().is_none_or(|effect| !effect.revealed.contains(&control.id))
                 })
                 .take_while(|control| !control.is_field())
                 .take(3);
