@@ -1,6 +1,6 @@
 //! What the browser itself has seen that could bear out a claim of success.
 
-use surefoot_domain::observation::{Control, Observation, TextKind};
+use surefoot_domain::observation::{Control, FieldValue, Observation, TextKind};
 
 use crate::language::intent::Intent;
 use crate::language::terms::content;
@@ -38,17 +38,23 @@ fn signs<'a>(situation: &Situation<'a>) -> impl Iterator<Item = Evidence> + 'a {
     // A link to a place does not show that it is open.
     let only_looks = matches!(situation.item.lead(), Some(Intent::Find(_) | Intent::Await(_)));
     let lines = seen.texts.iter().filter(move |line| only_looks || line.kind == TextKind::Heading);
-    let shown = lines.map(|line| &line.text).chain([&seen.title]);
-    let stateful = seen.controls.iter().filter(|it| {
-        it.value.is_some() || it.checked.is_some() || it.selected || it.expanded == Some(true)
-    });
     let step = content(&situation.item.text);
-    let is_meant = move |control: &&Control| {
-        content(control.label()).iter().any(|term| term.found_in(&step) > 0.0)
-    };
-    (stateful.filter(is_meant).map(|control| Evidence::State(control.id)))
-        .chain(shown.cloned().map(Evidence::Shown))
-        .chain([Evidence::SignedIn, Evidence::Acknowledged, Evidence::Waited])
+    let is_meant = move |text: &str| content(text).iter().any(|term| term.found_in(&step) > 0.0);
+    let is_said = is_meant.clone();
+    let shown = lines.map(|line| &line.text).chain([&seen.title]).filter(move |text| is_said(text));
+    let may_clear = matches!(situation.item.lead(), Some(Intent::Set(_)));
+    let stateful = seen.controls.iter().filter(move |it| match &it.value {
+        Some(FieldValue::Text(held)) => may_clear || !held.is_empty(),
+        Some(FieldValue::Secret { filled }) => *filled,
+        None => it.checked.is_some() || it.selected || it.expanded == Some(true),
+    });
+    let offers_it = seen.controls.iter().any(|control| names(&situation.item.text, control));
+    (stateful
+        .filter(move |control| is_meant(control.label()))
+        .map(|control| Evidence::State(control.id)))
+    .chain(shown.cloned().map(Evidence::Shown))
+    .chain((!offers_it).then_some(Evidence::SignedIn))
+    .chain([Evidence::Acknowledged, Evidence::Waited])
 }
 
 /// Whether the last move was the one that the item asks for, so that the outcomes may overrule

@@ -11,7 +11,7 @@ fn resolve(config: &Config) -> Result<Deciders, String> {
 }
 
 fn roles(config: &Config) -> [String; 4] {
-    let models = resolve(config).unwrap().for_attempt(None);
+    let models = resolve(config).expect("valid settings").for_attempt(None);
     Role::ALL.map(|role| models.for_role(role).map(|model| model.to_string()).unwrap_or_default())
 }
 

@@ -9,7 +9,7 @@ use super::{
     ADD_MUG, ADD_MUG_WEAKLY_CHECKED, DECISIONS, by, consult, form, is_evaluation, moves, shop,
     verdict,
 };
-use crate::harness::{blocked_by, sent};
+use crate::harness::{blocked_by, sent, serve_page};
 
 const DONE: [&str; 3] = ["done", "", ""];
 const MUG: [&str; 3] = ["click", "\"Add to cart\" in \"Blue mug", ""];
@@ -68,6 +68,18 @@ fn a_step_that_is_already_satisfied_needs_no_move() {
     let yaml = "steps: [Open the shop]\noutcomes: [text: Blue mug]";
     let (report, _) = consult(&by(DECISIONS), &shop(), yaml, moves(&[]));
     assert_eq!((report.status, report.agent_claim), (Status::Passed, Claim::Done));
+}
+
+#[test]
+fn an_offer_to_do_a_step_is_no_sign_that_it_is_done() {
+    let server = serve_page(
+        "<h1>Home</h1><a href=/in>Sign in</a> <a href=/help>Help</a><input aria-label=Address>",
+    );
+    for step in ["Sign in", "Open Help", "Fill in the address"] {
+        let yaml = format!("steps: [{step}]\noutcomes: [text: Home]");
+        let (report, _) = consult(&by(DECISIONS), &server, &yaml, moves(&[]));
+        assert_eq!(blocked_by(&report), Some(FaultKind::NoEvidence), "{step}");
+    }
 }
 
 #[test]

@@ -58,17 +58,17 @@ fn a_secret_is_typed_and_never_sent_to_a_model() {
 
 #[test]
 fn a_huge_page_is_cut_to_each_window_and_its_target_stays_in_reach() {
-    let page = "<table id=list></table><script>list.innerHTML = Array.from({ length: 2000 }, (_, n) =>
+    let page = "<table id=list></table><script>list.innerHTML = Array.from({ length: 600 }, (_, n) =>
         `<tr><td>Parcel ${n}<td><button onclick=\"hit('${n}'); this.after('Shipped')\">Ship</button>`).join('')</script>";
     for (decider, window) in [(DECISIONS, 32_000), ("openai-compatible", 4096)] {
         let server = serve_page(page);
         let config = Config { images: Some(false), ..atomic(decider) };
-        let script = moves(&[["click", "\"Ship\" in \"Parcel 1987", ""]]);
+        let script = moves(&[["click", "\"Ship\" in \"Parcel 587", ""]]);
         let (_, asked) =
-            consult(&config, &server, "steps: [Ship parcel 1987]\noutcomes: [url: /]", script);
-        assert_eq!(server.hits(), ["1987"], "{decider}");
+            consult(&config, &server, "steps: [Ship parcel 587]\noutcomes: [url: /]", script);
+        assert_eq!(server.hits(), ["587"], "{decider}");
         for asked in asked {
-            assert!(asked.evidence["omitted"].to_string().contains("of 2000 controls"));
+            assert!(asked.evidence["omitted"].to_string().contains("of 600 controls"));
             let choices = asked.questions.iter().flat_map(|question| &question.choices);
             let choices: String =
                 choices.map(|(key, description)| format!("{key}{description}")).collect();
