@@ -40,7 +40,8 @@ impl World {
 
     /// As a contract or an option's value gives it: a code in either case, or a name.
     pub fn market(&self, text: &str) -> Option<&Market> {
-        let (code, name) = (text.trim().to_uppercase(), words(text));
+        let name = words(text);
+        let code = name.concat().to_uppercase();
         self.markets.iter().find(|market| market.codes.contains(&code) || market.names.is(&name))
     }
 

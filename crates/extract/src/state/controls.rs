@@ -38,7 +38,8 @@ pub fn locate(setting: &Setting, seen: &Observation, ignored: &[ControlId]) -> O
     };
     let found = each(&|control| select(setting, control))
         .or_else(|| each(&|control| toggle(setting, seen, control)))
-        .or_else(|| choice(setting, seen, &controls));
+        .or_else(|| choice(setting, seen, &controls))
+        .or_else(|| each(&|control| bare_toggle(setting, seen, control)));
     match setting.wanted {
         // A page may offer a market by its currency alone.
         Wanted::Market(market) if found.is_none() && WORLD.is_only_user(market) => {
@@ -133,6 +134,20 @@ fn toggle(setting: &Setting, seen: &Observation, control: &Control) -> Option<Sw
         shown: if is_on { "on" } else { "off" }.to_owned(),
         towards: Some(Move::SetChecked(control.id, wants_on)),
         away: Some(Move::SetChecked(control.id, !wants_on)),
+    })
+}
+
+/// Something with no words and no state between "Monthly" and "Yearly". Only the prices tell how it stands.
+fn bare_toggle(setting: &Setting, seen: &Observation, control: &Control) -> Option<Switch> {
+    let Wanted::Period(wanted) = setting.wanted else { return None };
+    let is_bare = matches!(control.role, Role::Clickable | Role::Button) && control.name.is_empty();
+    let (off, on) = ends_of(seen, control).filter(|_| is_bare)?;
+    (wanted == off || wanted == on).then(|| Switch {
+        control: control.clone(),
+        position: Position::Unknown,
+        shown: String::new(),
+        towards: Some(Move::click(control.id)),
+        away: Some(Move::click(control.id)),
     })
 }
 

@@ -223,9 +223,8 @@ fn is_backwards(wanted: Period, change: &Change) -> bool {
             let (short, long) = if wanted == Period::Monthly { (new, old) } else { (old, new) };
             let ratio = long.amount.value / short.amount.value;
             let is_same_unit = short.per == long.per;
-            wanted != Period::Quarterly
-                && is_same_unit
-                && (ratio > 1.0 && ratio < 2.5 || ratio < 0.2)
+            let is_dearer = is_same_unit && (ratio > 1.0 && ratio < 2.5 || ratio < 0.2);
+            wanted != Period::Quarterly && (is_dearer || short.per == Some(Period::Annual))
         })
 }
 

@@ -38,7 +38,10 @@ pub async fn reach(
         let mut has_moved = false;
         for (index, setting) in terms.settings.iter().enumerate() {
             let before = glance(helm, terms, |now| !now.is_blank() || round + index > 0).await?;
-            let position = locate(setting, helm, &before).map(|switch| switch.position);
+            // One that only flips is left alone if the page says that it stands right.
+            let is_telling =
+                |it: &Switch| it.position != Position::Unknown || it.towards != it.away;
+            let position = locate(setting, helm, &before).filter(is_telling).map(|it| it.position);
             let is_first = !std::mem::replace(&mut is_tried[index], true);
             if position == Some(Position::Wanted) || position != Some(Position::Other) && !is_first
             {

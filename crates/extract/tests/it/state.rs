@@ -50,6 +50,19 @@ fn a_toggle_that_changes_only_words_or_works_backwards_proves_nothing() {
 }
 
 #[test]
+fn a_toggle_with_no_state_is_flipped_only_if_the_prices_call_for_it() {
+    for is_annual in [false, true] {
+        let page = format!(
+            "<p>Monthly <span style='display: inline-block; width: 40px; height: 20px; background: gray; cursor: pointer'
+              onclick='isAnnual = !isAnnual; draw()'></span> Yearly</p>{}<script>let isAnnual = {is_annual};
+            const draw = () => [a, b].forEach((it, at) => it.textContent = isAnnual ? `$${{at + 1}}00/year` : `$${{at + 1}}0/mo`); draw()</script>",
+            cards("", "")
+        );
+        assert_eq!(extract(&page, ANNUAL).prices(), ["Solo | 100 | USD", "Team | 200 | USD"]);
+    }
+}
+
+#[test]
 fn a_card_that_the_toggle_leaves_behind_is_rejected() {
     let ran = extract(&toggled("", "a.textContent = '$8/mo'"), ANNUAL);
     assert_eq!(ran.prices(), ["Solo | 8 | USD", "Team | 20 | USD | rejected"]);
