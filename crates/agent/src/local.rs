@@ -15,6 +15,7 @@ mod places;
 mod prices;
 mod scene;
 mod score;
+mod sides;
 mod skills;
 mod weights;
 

@@ -1,6 +1,7 @@
 //! The page script: its files, joined into one closure that evaluates to what Rust may call.
 
-pub(crate) const SOURCE: &str = concat!(
+// A constant would be copied into the binary for each use.
+pub(crate) static SOURCE: &str = concat!(
     "(() => { \"use strict\";",
     include_str!("../script/observe/realms.js"),
     include_str!("../script/observe/registry.js"),
@@ -11,6 +12,7 @@ pub(crate) const SOURCE: &str = concat!(
     include_str!("../script/observe/survey.js"),
     include_str!("../script/observe/targets.js"),
     include_str!("../script/observe/widgets.js"),
+    include_str!("../script/observe/areas.js"),
     include_str!("../script/observe/structure.js"),
     include_str!("../script/observe/caption.js"),
     include_str!("../script/observe/report.js"),

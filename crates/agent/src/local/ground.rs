@@ -33,7 +33,9 @@ impl<'a> Scene<'a> {
         keep: impl Fn(&Control) -> bool,
     ) -> Result<Candidate<'a>, Halt> {
         let controls = self.seen.controls.iter().filter(|control| !control.inert && keep(control));
-        self.find_among(phrase, purpose, &offers(controls, purpose))
+        let offers = offers(controls, purpose);
+        self.find_among(phrase, purpose, &offers)
+            .or_else(|halt| self.find_by_side(phrase, purpose, &offers).ok_or(halt))
     }
 
     pub fn find_among<'c>(

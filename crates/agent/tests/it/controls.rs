@@ -229,3 +229,38 @@ fn a_tile_of_a_grid_that_only_listens_for_the_mouse_moves_by_a_row() {
     finish(&server, &["Drag Birch down by one"]);
     assert_eq!(sent(&server), ["Birch: Fir"]);
 }
+
+#[test]
+fn an_icon_with_no_clue_is_known_by_its_place() {
+    let icon = |name: &str, place: &str| {
+        format!(
+            "<button onclick=hit('{name}') style='position: fixed; {place}; height: 24px'></button>"
+        )
+    };
+    let page = [
+        icon("north-west", "top: 9px; left: 9px"),
+        icon("north-east", "top: 9px; right: 9px"),
+        icon("south-west", "bottom: 9px; left: 9px"),
+        "<button onclick=hit('pay') style='position: fixed; bottom: 9px; right: 9px'>Pay</button>"
+            .into(),
+    ];
+    let server = serve_page(&page.concat());
+    finish(
+        &server,
+        &["Click the icon at the top right", "Click the icon in the bottom-left corner"],
+    );
+    assert_eq!(follow(&server, &["Click the icon at the bottom right"]).status, Status::Blocked);
+    assert_eq!(sent(&server), ["north-east", "south-west"]);
+}
+
+#[test]
+fn an_area_of_an_image_map_is_a_link() {
+    let server = serve_page(
+        r##"<div style="height: 2000px"></div>
+        <img usemap=#regions width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+        <map name=regions><area coords=0,0,90,100 alt=North href=#north onclick=hit('north')>
+        <area shape=circle coords=150,50,30 alt=South href=#south onclick=hit('south')></map>"##,
+    );
+    finish(&server, &["Click South"]);
+    assert_eq!(sent(&server), ["south"]);
+}

@@ -227,3 +227,17 @@ fn a_one_time_code_fills_six_boxes_that_submit_themselves() {
         "{sent:?}"
     );
 }
+
+#[test]
+fn a_field_with_a_datalist_takes_a_suggestion_or_other_text() {
+    for (step, fruit) in
+        [("Choose Apricot as the fruit", "Apricot"), ("Set the fruit to Kiwi", "Kiwi")]
+    {
+        let server = serve_page(
+            r#"<label>Fruit <input id=fruit list=fruits></label><datalist id=fruits><option>Apple<option>Apricot</datalist>
+            <button onclick="hit('save', fruit.value)">Save</button>"#,
+        );
+        finish(&server, &[step, "Save"]);
+        assert_eq!(sent(&server), [format!("save: {fruit}")]);
+    }
+}

@@ -118,3 +118,11 @@ fn fields_that_one_document_made_and_a_frame_adopted_are_still_fields() {
     );
     assert_eq!(sent(&server), ["save: Trip,Pack,Travel"]);
 }
+
+#[test]
+fn a_page_in_an_object_element_is_a_frame() {
+    let form = r#"<label>Code <input id=code></label><button onclick="hit('redeem', code.value)">Redeem</button>"#;
+    let server = serve(Site::new().page("/", "<object data=/form></object>").page("/form", form));
+    finish(&server, &["Enter AB12 as the code", "Click Redeem"]);
+    assert_eq!(sent(&server), ["redeem: AB12"]);
+}

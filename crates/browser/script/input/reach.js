@@ -51,6 +51,8 @@ function elementAt({ x, y }) {
 
 /** @param {Element} element */
 function boxesOf(element) {
+  const area = boxOfArea(element);
+  if (area) return area.width > 0 && imagesOfAreas.get(element)?.checkVisibility() ? [area] : [];
   const style = getComputedStyle(element);
   if (style.visibility !== "visible") return [];
   if (style.display !== "contents" && !element.checkVisibility()) return [];
@@ -153,7 +155,7 @@ function pointsOn(target, surfaces, wanted) {
   const points = [];
   /** @type {Element | undefined} */
   let obstacle;
-  const line = lineage(target);
+    const line = lineage(imagesOfAreas.get(target) ?? target);
   for (const surface of surfaces) {
     // A field's label or frame is no way round something that lies over the field itself.
     if (obstacle && !target.matches("[type=checkbox], [type=radio], [type=file]")) break;

@@ -110,8 +110,11 @@ function addFieldState(element, role, control) {
       const { label, value, selected } = option;
       return { label: squeeze(label), value, selected, disabled: option.matches(":disabled") };
     });
-  } else if (element instanceof HTMLInputElement) control.input_type = element.type;
-  else if (element instanceof HTMLTextAreaElement) control.input_type = "textarea";
+    } else if (element instanceof HTMLInputElement) {
+    control.input_type = element.type;
+        // The browser draws a `<datalist>` outside the page, so typing an option is the way to choose it.
+    if (element.value && [...(element.list?.options ?? [])].some(({ value }) => value === element.value)) control.selected = true;
+  } else if (element instanceof HTMLTextAreaElement) control.input_type = "textarea";
   else if (isEditor(element)) control.input_type = "editor";
 
   if (FIELD_ROLES.has(role) || role === "file") {
@@ -176,7 +179,7 @@ function describeControl(element, role, shownText, isConcealed = false) {
   const isField = tag === "input" || FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
   if (isField) addFieldState(element, role, control);
     if (!name || attributes.some((it) => it !== "href" && it !== "id")) addDeclaredState(element, role, control);
-  if (tag === "a") control.href = destinationOf(element);
+    if (tag === "a" || tag === "area") control.href = destinationOf(element);
   if (tag === "summary") control.expanded = element.parentElement?.hasAttribute("open");
   if (element.matches(":disabled")) control.disabled = true;
 

@@ -57,7 +57,7 @@ function reportControls(survey, modal) {
       if (ownership?.submits) control.submits = true;
     }
     const drawn = isUndrawable(element) && !element.checkVisibility() ? (labelsOf(element)[0] ?? element) : element;
-    const { x, y, width, height } = drawn.getBoundingClientRect();
+    const { x, y, width, height } = boxOfArea(drawn) ?? drawn.getBoundingClientRect();
     control.rect = [Math.round(x + left), Math.round(y + top), Math.round(width), Math.round(height)];
     found.name = control.name;
     controls.push(control);

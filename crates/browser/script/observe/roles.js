@@ -105,6 +105,8 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
     case "button":
     case "summary":
       return declared ?? "button";
+        case "area":
+      return imagesOfAreas.has(element) ? "link" : undefined;
     case "a":
             return declared ?? (isSliderHandle(element) ? "slider" : element.hasAttribute("href") ? "link" : undefined);
     default:
@@ -119,6 +121,7 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
  * @param {string} aria
  */
 function containerKindOf(element, tag, aria) {
+    if ((tag === "object" || tag === "embed") && frameIds.has(element)) return "frame";
   if (aria === "presentation" || aria === "none") return tag === "iframe" ? "frame" : undefined;
   if (tag === "header" || tag === "footer") {
     const part = "article, aside, main, section, dialog, form, li, [role=dialog], [class*=card], [class*=modal]";

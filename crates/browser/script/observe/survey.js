@@ -48,8 +48,8 @@
  * @property {string} kind Of its text.
  */
 
-const UNDRAWN = new Set("head script style template noscript datalist title desc defs symbol metadata".split(" "));
-const CHILDLESS = new Set("input select textarea img iframe frame video audio progress meter object canvas".split(" "));
+const UNDRAWN = new Set("head script style template noscript datalist area title desc defs symbol metadata".split(" "));
+const CHILDLESS = new Set("input select textarea img iframe frame video audio progress meter object embed canvas".split(" "));
 const CODE_EDITOR_CLASS = /(?:^|\s)(?:CodeMirror|monaco-editor|ace_editor)(?:\s|$)/;
 const MOST_LINES_IN_A_MESSAGE = 6;
 
@@ -196,7 +196,8 @@ class Survey {
     const isRead = isShown && !context.inField;
     if (CHILDLESS.has(tag)) {
       const isLettered = isRead && element instanceof HTMLInputElement && element.type !== "image";
-      if (isLettered) this.addText(buttonText(element), element, style, context);
+            if (isLettered) this.addText(buttonText(element), element, style, context);
+      if (isRead && tag === "img") for (const area of areasOf(element)) this.openControl(area, "link", context);
       return;
     }
     const isCustom = tag.includes("-");

@@ -316,6 +316,7 @@ fn after_typing(
     });
     if value.phrase.is_empty()
         || next_picks
+        || typed.selected
         || typed.is_search() && !must_pick && assignment.manner == Manner::Type
     {
         return Ok(Next::Done);

@@ -63,6 +63,10 @@ pub fn write_control(out: &mut String, seen: &Observation, control: &Control, is
     if !caption.is_empty() && !control.label().contains(caption) {
         attribute(out, "caption", caption, BRIEF_LABEL);
     }
+    // With no label, its place is all that ties it to a screenshot.
+    if control.label().is_empty() {
+        put(out, format_args!(" at={:.0},{:.0}", control.rect.x, control.rect.y));
+    }
     let is_telling = |kind: &&str| {
         !matches!(*kind, "text" | "select" | "submit" | "button" | "search" | "number" | "range")
             && *kind != control.role.as_str()
