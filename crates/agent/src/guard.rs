@@ -2,6 +2,7 @@
 
 mod approval;
 mod clock;
+pub mod foresight;
 mod ledger;
 mod opinion;
 mod sensitivity;

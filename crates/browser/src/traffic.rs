@@ -1,5 +1,6 @@
 //! The log of what a page has sent, from all its tabs, frames and workers.
 
+mod divert;
 mod events;
 mod gate;
 mod hold;
@@ -12,6 +13,8 @@ use surefoot_domain::redact::Redactor;
 use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 use tokio::time::Instant;
 
+use self::divert::Diversions;
+pub use self::divert::{Diversion, Diverter, Reply};
 use self::events::Wire;
 pub use self::gate::Gate;
 pub(crate) use self::gate::intercept;
@@ -34,6 +37,7 @@ pub(crate) struct Traffic {
     /// The addresses of workers' sockets. A document's tracer reports its own messages.
     sockets: HashMap<String, String>,
     gate: Option<Gate>,
+    diversions: Diversions,
     /// Images, scripts and the like are put to the gate too.
     pub gates_resources: bool,
     hold: Option<Gate>,

@@ -124,7 +124,9 @@ async fn create(
     let mut all = app.environments.lock();
     let id = all.len() + 1;
     let created = Environment::new(id, settings.accepted_name(id, &all)?, &settings.region);
-    all.push(created.clone());
+    if !app.has(Bug::CreateIsLost) {
+        all.push(created.clone());
+    }
     visitor.session().notice = Some(format!("{} was created.", created.name));
     Ok((StatusCode::CREATED, Json(created)))
 }
@@ -141,6 +143,9 @@ async fn update(
     if !app.has(Bug::RenameIsLost) {
         all[index] = updated.clone();
     }
+    if app.has(Bug::RenameChangesAddress) {
+        all[index].address = format!("moved-{id}.tidewater.test");
+    }
     Ok(Json(updated))
 }
 
@@ -151,7 +156,8 @@ async fn archive(
 ) -> Result<Json<Environment>, Refusal> {
     let mut all = app.environments.lock();
     let index = position(&all, id)?;
-    let count = if app.has(Bug::ArchiveTakesNeighbour) { 2 } else { 1 };
+    let count = usize::from(!app.has(Bug::ArchiveIsLost))
+        + usize::from(app.has(Bug::ArchiveTakesNeighbour));
     all.iter_mut().skip(index).take(count).for_each(|environment| environment.is_archived = true);
     visitor.session().notice = Some(format!("{} was archived.", all[index].name));
     Ok(Json(all[index].clone()))

@@ -43,6 +43,31 @@ pub enum Bug {
     OrderFailsSilently,
     /// Annual billing is labelled as such but charged at the monthly rate.
     AnnualDiscountIsMissing,
+    /// Creating an environment is answered 201 and announced, but nothing is stored.
+    CreateIsLost,
+    /// Saving an environment gives it another address.
+    RenameChangesAddress,
+    /// Archiving an environment is announced, but it stays active.
+    ArchiveIsLost,
+    /// Searching the shop lists every product.
+    SearchIsIgnored,
+    /// Removing a product leaves it in the cart.
+    RemovalIsLost,
+}
+
+impl Bug {
+    pub const ALL: [Self; 10] = [
+        Self::RenameIsLost,
+        Self::ArchiveTakesNeighbour,
+        Self::AddToCartIsDoubled,
+        Self::OrderFailsSilently,
+        Self::AnnualDiscountIsMissing,
+        Self::CreateIsLost,
+        Self::RenameChangesAddress,
+        Self::ArchiveIsLost,
+        Self::SearchIsIgnored,
+        Self::RemovalIsLost,
+    ];
 }
 
 /// A running copy of the app, with data of its own. It stops when dropped.

@@ -117,7 +117,9 @@ async fn catalogue(
     Query(search): Query<Search>,
 ) -> Response {
     let wanted = search.q.trim().to_lowercase();
-    let products = PRODUCTS.iter().filter(|product| product.name.to_lowercase().contains(&wanted));
+    let products = PRODUCTS.iter().filter(|product| {
+        product.name.to_lowercase().contains(&wanted) || app.has(Bug::SearchIsIgnored)
+    });
     render(&CataloguePage {
         header: visitor.header("shop"),
         products: products.collect(),
@@ -147,7 +149,13 @@ async fn add(
     Ok(Json(cart.size()))
 }
 
-async fn remove(visitor: Extension<Visitor>, Path(id): Path<String>) -> Redirect {
-    visitor.session().cart.0.remove(id.as_str());
+async fn remove(
+    State(app): State<Arc<App>>,
+    visitor: Extension<Visitor>,
+    Path(id): Path<String>,
+) -> Redirect {
+    if !app.has(Bug::RemovalIsLost) {
+        visitor.session().cart.0.remove(id.as_str());
+    }
     Redirect::to("/cart")
 }

@@ -3,6 +3,7 @@
 import { approval } from "./pages/approval.js";
 import { approvals } from "./pages/approvals.js";
 import { attempt } from "./pages/attempt.js";
+import { discovery } from "./pages/discovery.js";
 import { findings } from "./pages/findings.js";
 import { metrics } from "./pages/metrics.js";
 import { overview } from "./pages/overview.js";
@@ -25,6 +26,7 @@ export const PAGES = [
   { path: "/runs/*/*", open: attempt },
   { path: "/approvals", open: approvals, name: "Approvals", icon: "inbox", counter: "pending_approvals" },
   { path: "/approvals/*", open: approval },
+  { path: "/discovery", open: discovery, name: "Discovery", icon: "map" },
   { path: "/findings", open: findings, name: "Findings", icon: "flag", counter: "open_findings" },
   { path: "/trends", open: metrics, name: "Metrics", icon: "chart" },
 ];

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod arguments;
+mod discovery;
 mod inputs;
 mod results;
 mod runs;

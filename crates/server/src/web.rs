@@ -51,6 +51,7 @@ struct Site {
     store: Store,
     scenarios: PathBuf,
     launcher: Launcher,
+    discoveries: api::Discoveries,
 }
 
 type Shared = State<Arc<Site>>;
@@ -70,7 +71,8 @@ pub async fn serve(listener: TcpListener, setup: Setup, stop: CancellationToken)
     let Setup { settings, flags, store, scenarios, token, host_names } = setup;
     let door = Door::new(&token, listener.local_addr()?.port(), host_names);
     let launcher = Launcher::new(flags, stop.clone());
-    let site = Arc::new(Site { settings, store, scenarios, launcher });
+    let site =
+        Arc::new(Site { settings, store, scenarios, launcher, discoveries: Default::default() });
     let router = Router::new()
         .nest(api::ROOT, api::router())
         .route("/healthz", get(health))

@@ -20,6 +20,7 @@ mod routes;
 pub mod run;
 pub mod sessions;
 pub mod settings;
+pub mod ways;
 
 pub use error::ServiceError;
 pub use home::Home;

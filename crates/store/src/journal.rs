@@ -21,6 +21,7 @@ enum Entry {
 /// Cheap to clone. What it is told is written in that order.
 #[derive(Debug, Clone)]
 pub struct Journal {
+    store: Store,
     run: String,
     /// Where the files are, when that is on this machine.
     folder: Option<PathBuf>,
@@ -33,11 +34,15 @@ impl Store {
         let (entries, receiver) = mpsc::unbounded_channel();
         tokio::spawn(write(self.clone(), run.to_owned(), receiver));
         let folder = self.locks.as_ref().map(|locks| locks.with_file_name(EVIDENCE_FOLDER));
-        Journal { run: run.to_owned(), folder, entries }
+        Journal { store: self.clone(), run: run.to_owned(), folder, entries }
     }
 }
 
 impl Journal {
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
     pub fn run_id(&self) -> &str {
         &self.run
     }

@@ -3,13 +3,16 @@
 mod approvals;
 mod completions;
 mod demo;
+mod discover;
 mod doctor;
 mod eval;
 mod extract;
 mod goal;
 mod init;
 mod lint;
+mod memory;
 mod metrics;
+mod prove;
 mod run;
 mod runs;
 mod serve;
@@ -43,6 +46,13 @@ pub enum Command {
     Metrics(metrics::Metrics),
     /// Serve the dashboard and the HTTP API
     Serve(serve::Serve),
+    /// Explore an app, remember it, and write Scenarios for its journeys
+    Discover(discover::Discover),
+    /// Show that each Scenario fails when its writes are lost
+    Prove(prove::Prove),
+    /// Show, search, export or forget what is known of an app
+    #[command(subcommand)]
+    Memory(memory::Command),
     /// Check Scenario files without running them
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
@@ -70,6 +80,9 @@ impl Command {
             Self::Serve(command) => command.execute(global, output).await,
             Self::Extract(command) => command.execute(global, output).await,
             Self::Lint(command) => command.execute(output),
+            Self::Discover(command) => command.execute(global, output).await,
+            Self::Prove(command) => command.execute(global, output).await,
+            Self::Memory(command) => command.execute(global, output).await,
             Self::Demo(command) => command.execute(global, output).await,
             Self::Eval(command) => command.execute(global, output).await,
             Self::Init(command) => command.execute(output),

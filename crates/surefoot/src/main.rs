@@ -1,8 +1,11 @@
 //! The `surefoot` command. Each subcommand is a thin translation of an operation of the service.
 
+#![recursion_limit = "256"]
+
 mod cli;
 mod commands;
 mod failure;
+mod interrupt;
 mod output;
 mod pause;
 mod reporters;
@@ -24,7 +27,10 @@ async fn main() -> ExitCode {
     };
     // Only the decider's own log: a dependency's could show a header with a key in it.
     if std::env::var_os("SUREFOOT_TRACE").is_some() {
-        env_logger::Builder::new().filter_module("surefoot_agent", log::LevelFilter::Trace).init();
+        env_logger::Builder::new()
+            .filter_module("surefoot_agent", log::LevelFilter::Trace)
+            .filter_module("surefoot_discovery", log::LevelFilter::Debug)
+            .init();
     }
     pause::keeper::begin();
     let output = Output::new(cli.global.wants_json());

@@ -20,8 +20,8 @@ pub type Gate = Arc<dyn Fn(&Request) -> bool + Send + Sync>;
 const ANNOUNCEMENT_LIMIT: Duration = Duration::from_millis(200);
 
 pub(super) struct Paused {
-    session: Session,
-    outgoing: Outgoing,
+    pub session: Session,
+    pub outgoing: Outgoing,
     may_be_relayed: bool,
 }
 
@@ -143,7 +143,7 @@ impl Page {
     }
 
     pub(crate) fn hear_paused(&self, state: &mut State, event: &Event) -> Option<()> {
-        if event.method != "Fetch.requestPaused" {
+        if event.method != "Fetch.requestPaused" || self.hear_answer(state, event).is_some() {
             return None;
         }
         let session = state.tabs.target(event.session)?.session.clone();
@@ -201,6 +201,7 @@ impl Page {
                 held.stop(request.kind);
                 continue;
             }
+            let Some(held) = self.divert(&request, held) else { continue };
             match held {
                 Held::Message { tracer, ticket } => tracer.release(ticket, true),
                 Held::Request(paused) => {

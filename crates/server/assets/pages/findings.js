@@ -67,7 +67,7 @@ function finding({ id, sighting, is_dismissed, times_seen, first_seen_ms, last_s
         ]),
         h("div.actions", evidence && h("a.button", { href: evidence }, "See the evidence"), h("button.button", { onclick }, is_dismissed ? "Restore" : "Dismiss")),
       ),
-      run_id && picture && h("img", { src: fileAddress(run_id, attempt ?? 0, picture), alt: "", loading: "lazy", onerror }),
+      picture && h("img", { src: run_id ? fileAddress(run_id, attempt ?? 0, picture) : at`/api/v1/findings/${id}/picture`, alt: "", loading: "lazy", onerror }),
     ),
   );
 }

@@ -45,7 +45,7 @@ pub fn of_error(error: &SessionError) -> CallToolResult {
 }
 
 /// A page can't close the markers, since it can't know what they will be.
-fn marked(status: Option<Status>, text: &str, part: Option<usize>) -> CallToolResult {
+pub fn marked(status: Option<Status>, text: &str, part: Option<usize>) -> CallToolResult {
     let parts = split(text);
     let (number, count) = (part.unwrap_or(1), parts.len());
     let Some(shown) = number.checked_sub(1).and_then(|index| parts.get(index)) else {

@@ -9,7 +9,7 @@ use surefoot_service::sessions::{Answer, Name, Open, Operation, PageOperation, S
 use tokio_util::sync::CancellationToken;
 
 use super::inputs::{self, Translated};
-use super::{Server, approvals, arguments, results, runs};
+use super::{Server, approvals, arguments, discovery, results, runs};
 
 type Outcome = Result<Answer, SessionError>;
 
@@ -148,6 +148,34 @@ impl Server {
     ) -> CallToolResult {
         match runs::run(given, &self.setup, cancel).await {
             Ok(report) => results::of_run(report),
+            Err(error) => results::of_error(&error),
+        }
+    }
+
+    /// Explores an app for up to some minutes, and writes Scenario files for the journeys that hold.
+    /// It reports faults and what has changed, and writes nothing to the app unless `allow_writes` is set.
+    #[tool]
+    async fn discover(
+        &self,
+        Parameters(given): Parameters<discovery::Discover>,
+        cancel: CancellationToken,
+    ) -> CallToolResult {
+        match discovery::explore(given, &self.setup, cancel).await {
+            Ok(report) => {
+                let status =
+                    (!report.reason.is_empty()).then_some(surefoot_domain::report::Status::Error);
+                results::marked(status, &discovery::summary(&report), None)
+            }
+            Err(error) => results::of_error(&error),
+        }
+    }
+
+    /// What discoveries have learnt: an app's pages and how to reach them, its journeys with their steps,
+    /// and what is unexplored. It says where to look; only a check says how the app is now.
+    #[tool(annotations(read_only_hint = true))]
+    async fn memory(&self, Parameters(given): Parameters<discovery::Recall>) -> CallToolResult {
+        match discovery::recall(given, &self.setup).await {
+            Ok(text) => results::marked(None, &text, None),
             Err(error) => results::of_error(&error),
         }
     }

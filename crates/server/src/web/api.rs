@@ -1,6 +1,7 @@
 //! The operations under `/api/v1`, by subject. The dashboard uses no others.
 
 mod approvals;
+mod discovery;
 mod findings;
 mod project;
 mod runs;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(super) use self::approvals::count_pending;
+pub(super) use self::discovery::Discoveries;
 use super::openapi::Api;
 use super::{Site, problem};
 
@@ -30,6 +32,7 @@ pub(super) fn router() -> Router<Arc<Site>> {
     scenarios::add(&mut api);
     approvals::add(&mut api);
     findings::add(&mut api);
+    discovery::add(&mut api);
     project::add(&mut api);
     api.finish().layer(middleware::map_response(problem::as_json))
 }

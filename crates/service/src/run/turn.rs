@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::contract;
+use surefoot_agent::guide::{Atlas, Guide};
 use surefoot_agent::replay::Replay;
 use surefoot_agent::{Attempt, Errand, Film};
 use surefoot_browser::Page;
@@ -24,6 +25,7 @@ use crate::approvals::{Desk, attend};
 use crate::job::{Job, Outset};
 use crate::record::{self, picture_path};
 use crate::routes::RouteFile;
+use crate::ways;
 
 const INTERRUPTED: &str = "interrupted";
 
@@ -157,6 +159,12 @@ impl Stage {
         let route_file =
             RouteFile::of(&self.settings, scenario).filter(|_| scenario.contract.is_none());
         let stored = route_file.as_ref().filter(|_| self.replays).and_then(RouteFile::route);
+        let app = outset.start.origin().ascii_serialization();
+        let store = turn.journal.as_ref().map(Journal::store);
+        let known = match store {
+            Some(store) => ways::known(store, &app).await,
+            None => Atlas::default(),
+        };
         let (Outset { start, values }, cancel) = (outset, turn.cancel.clone());
         let terms = scenario.contract.as_ref();
         let baseline = terms.map(|terms| contract::baseline_name(&scenario.name, terms, &start));
@@ -167,7 +175,8 @@ impl Stage {
         let progress = |progress| turn.tell(progress);
         let attempt =
             attempt_of(scenario, values, Some(start), page, &self.deciders, &progress, cancel);
-        let (replay, trail) = Replay::new(attempt.planner, stored);
+        let (guide, seen) = Guide::new(attempt.planner, known.clone());
+        let (replay, trail) = Replay::new(Box::new(guide), stored);
         let attempt = Attempt { planner: Box::new(replay), ..attempt };
         let attendant = turn.desk.as_ref().map(|desk| {
             let turn = turn.clone();
@@ -180,6 +189,11 @@ impl Stage {
             contract::compare(&self.settings, &name, journal.run_id(), &mut report).await;
         }
 
+        let seen = std::mem::take(&mut *seen.lock());
+        if let Some(store) = store.filter(|_| !known.has(&seen)) {
+            // A store that takes nothing is warned of when the run ends.
+            ways::add(store, &app, &seen).await.ok();
+        }
         let trail = std::mem::take(&mut *trail.lock());
         (report.replayed, report.repairs) = (trail.was_replayed, trail.repairs);
         if let Some(file) = route_file {

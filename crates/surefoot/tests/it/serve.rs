@@ -3,6 +3,7 @@
 mod api;
 mod approvals;
 mod dashboard;
+mod discovery;
 mod door;
 
 use std::time::Duration;

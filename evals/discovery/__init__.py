@@ -1,0 +1,1 @@
+"""Discovery on whole apps."""
