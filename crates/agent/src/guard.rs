@@ -7,6 +7,7 @@ mod ledger;
 mod opinion;
 mod sensitivity;
 mod signs;
+mod stake;
 pub(crate) mod traffic;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use self::approval::{Approver, Denied, Need};
 pub use self::clock::Clock;
 pub(crate) use self::ledger::{Ledger, is_activation, refuse_repeat};
 pub(crate) use self::sensitivity::may_change_data;
+pub use self::stake::Stake;
 
 #[derive(Clone)]
 pub struct Guard {

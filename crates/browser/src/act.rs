@@ -26,6 +26,7 @@ pub struct Acted {
 impl Page {
     /// `seen` is the observation that the action was chosen from. An input is never sent twice.
     pub async fn act(&self, seen: &Observation, action: &Action) -> Result<Acted, ActError> {
+        self.announce(Some((seen, action))).await?;
         let first_request = self.state().traffic.len();
         let id = self.begin(action)?;
         let open_action = OpenAction(self);
@@ -36,6 +37,7 @@ impl Page {
         };
         let observation = self.observe_at_rest(patience).await?;
         drop(open_action);
+        self.announce_rest().await;
 
         let mismatch = mismatch.or_else(|| input::read_back(action, seen, &observation));
         let problems = self.problems(id);

@@ -39,6 +39,8 @@ pub enum BrowserError {
     Protocol { method: String, message: String },
     #[error("a script failed in the page: {message}")]
     Script { message: String },
+    #[error("no input may be made: {reason}")]
+    Fenced { reason: String },
     #[error("could not get {url}: {reason}")]
     Fetch { url: String, reason: String },
     #[error("could not make a temporary folder: {reason}; check TMPDIR and the free disk space")]

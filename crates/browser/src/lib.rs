@@ -30,4 +30,4 @@ pub use observe::{Count, Element, Layout, Markup, ReadError, Reading, Run, Selec
 pub use page::{Page, PageOptions};
 pub use screenshot::{ImageFormat, ScreenshotOptions};
 pub use storage::{Cookie, StorageState};
-pub use traffic::{Diversion, Diverter, Gate, Reply};
+pub use traffic::{Diversion, Diverter, Fence, Gate, Reply};

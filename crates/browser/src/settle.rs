@@ -60,10 +60,20 @@ impl Page {
         if !input::has_uncommitted_field(self) || self.state().dialogs.first().is_some() {
             return Ok(());
         }
+        self.announce(None).await?;
         self.state().causes.open();
-        let _action = OpenAction(self);
+        let action = OpenAction(self);
         input::commit_field(self).await?;
-        self.settle(Patience::Input, SETTLE_LIMIT).await
+        self.settle(Patience::Input, SETTLE_LIMIT).await?;
+        drop(action);
+        self.announce_rest().await;
+        Ok(())
+    }
+
+    /// Whether [`Self::drain`] would have anything to wait for.
+    pub(crate) async fn may_yet_write(&self) -> Result<bool, BrowserError> {
+        let is_sending = self.state().deadline(Patience::Drain).is_some();
+        Ok(is_sending || !self.time_left(Patience::Drain).await?.is_zero())
     }
 
     /// Whether the page differs, within `limit`, from its last observation.

@@ -2,6 +2,7 @@
 
 mod divert;
 mod events;
+mod fence;
 mod gate;
 mod hold;
 
@@ -16,6 +17,8 @@ use tokio::time::Instant;
 use self::divert::Diversions;
 pub use self::divert::{Diversion, Diverter, Reply};
 use self::events::Wire;
+pub use self::fence::Fence;
+use self::fence::Fenced;
 pub use self::gate::Gate;
 pub(crate) use self::gate::intercept;
 use self::gate::{Held, Paused};
@@ -42,6 +45,7 @@ pub(crate) struct Traffic {
     pub gates_resources: bool,
     hold: Option<Gate>,
     waiting: Vec<Waiting>,
+    fenced: Option<Fenced>,
     /// What this action loads is not taken from the cache unasked.
     pub fresh_for: Option<ActionId>,
     /// The last document that was sought by going back or forward.

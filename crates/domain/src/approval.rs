@@ -32,6 +32,9 @@ pub struct Approval {
     pub decided_at: Option<String>,
     /// The reason that the person gave, or why it ended without one.
     pub note: Option<String>,
+    /// A worker holds its browser, so that it is answered with `--cluster`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_cluster: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

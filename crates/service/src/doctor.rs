@@ -40,6 +40,16 @@ pub async fn examine(settings: &Settings) -> Vec<Finding> {
         finding("home", try_home(&settings.home), Health::Error),
         finding("browser", try_browser(&settings.launch).await, Health::Error),
     ];
+    if let Some(cluster) = &settings.cluster {
+        let store = cluster.store().await.map(|_| "the database and the bucket answer".to_owned());
+        findings.push(finding("store", store, Health::Error));
+        let queue = cluster.task_queue();
+        let workers = cluster
+            .workers()
+            .await
+            .map(|count| format!("workers on the task queue {queue}: {count}"));
+        findings.push(finding("Temporal", workers, Health::Error));
+    }
     if let Some(url) = &settings.base_url {
         findings.push(finding("base URL", try_connecting(url).await, Health::Warning));
     }

@@ -22,6 +22,8 @@ pub enum ServiceError {
     Browser(#[from] BrowserError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Cluster(surefoot_cluster::ClusterError),
 }
 
 impl ServiceError {

@@ -20,6 +20,8 @@ pub struct Job {
     pub scenario: Scenario,
     /// Set by [`Logins::attach`](crate::login::Logins::attach).
     pub(crate) login: Option<Arc<Login>>,
+    /// What its page's inputs and writes must pass, on a worker.
+    pub(crate) fence: Option<crate::cluster::SharedFence>,
     base_url: Option<Url>,
     /// Secrets and files, which are the same for every attempt.
     fixed: Values,
@@ -39,8 +41,13 @@ impl Job {
         base_url: Option<&Url>,
         variables: Variables<'_>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut job =
-            Self { scenario, login: None, base_url: base_url.cloned(), fixed: Values::default() };
+        let mut job = Self {
+            scenario,
+            login: None,
+            fence: None,
+            base_url: base_url.cloned(),
+            fixed: Values::default(),
+        };
         let mut mistakes = job.add_files();
         let home = job.outset().map_err(|mistake| mistakes.push(mistake)).ok();
         let home = home.and_then(|outset| Origin::of(outset.start.as_str()));
@@ -69,6 +76,14 @@ impl Job {
 
     /// A fresh context for one attempt, signed in if the Scenario names a login.
     pub async fn open_page(&self, browser: &Browser) -> Result<Page, NotSignedIn> {
+        let page = self.open_context(browser).await?;
+        if let Some(fence) = &self.fence {
+            page.set_fence(fence.0.clone());
+        }
+        Ok(page)
+    }
+
+    async fn open_context(&self, browser: &Browser) -> Result<Page, NotSignedIn> {
         match (&self.login, &self.scenario.login) {
             (Some(login), _) => login.open(browser, self.page_options()).await,
             (None, Some(name)) => {

@@ -4,6 +4,7 @@
 
 pub mod approvals;
 pub mod contract;
+pub mod cluster;
 pub mod doctor;
 pub mod environment;
 mod error;
@@ -21,6 +22,7 @@ pub mod run;
 pub mod sessions;
 pub mod settings;
 pub mod ways;
+pub mod shard;
 
 pub use error::ServiceError;
 pub use home::Home;

@@ -41,17 +41,8 @@ impl Recording {
         attempts: Vec<Planned>,
     ) -> Self {
         let opening = async {
-            let (store, revision) = tokio::join!(settings.store(), revision::of(settings));
-            let run = NewRun {
-                id: id.to_owned(),
-                kind,
-                title: title.to_owned(),
-                environment: settings.environment.as_ref().map(|it| it.name.clone()),
-                revision,
-                base_url: settings.base_url.as_ref().map(without_credentials),
-                started_ms: None,
-                attempts,
-            };
+            let (store, run) =
+                tokio::join!(settings.store(), new_run(settings, id, kind, title, attempts));
             let store = store?;
             let _hold = store.begin_run(&run).await?;
             Ok(Open { journal: store.journal(id), store, retention: settings.retention, _hold })
@@ -99,6 +90,56 @@ impl Open {
         self.store.prune(self.retention, MOST_PRUNED).await.ok();
         flushed
     }
+}
+
+pub(crate) async fn new_run(
+    settings: &Settings,
+    id: &str,
+    kind: RunKind,
+    title: &str,
+    attempts: Vec<Planned>,
+) -> NewRun {
+    NewRun {
+        id: id.to_owned(),
+        kind,
+        title: title.to_owned(),
+        environment: settings.environment.as_ref().map(|it| it.name.clone()),
+        revision: revision::of(settings).await,
+        base_url: settings.base_url.as_ref().map(without_credentials),
+        started_ms: None,
+        attempts,
+    }
+}
+
+/// The names of an attempt's pictures, each once.
+pub fn pictures_of(attempt: &ScenarioReport) -> std::collections::BTreeSet<&String> {
+    let pictures = attempt.actions().flat_map(|action| [&action.before, &action.after]);
+    let pictures = pictures.chain(attempt.outcomes.iter().map(|outcome| &outcome.picture));
+    let names = pictures.flatten().map(|picture| &picture.file).chain(&attempt.screenshot);
+    // A report may come from a file, and a name must not lead out of its folder.
+    names.filter(|name| !name.contains('/')).collect()
+}
+
+/// Puts a stored run's pictures in the folder of its HTML report.
+pub async fn copy_pictures(
+    store: &Store,
+    report: &RunReport,
+    folder: &Path,
+) -> Result<(), ServiceError> {
+    for (index, attempt) in report.scenarios.iter().enumerate() {
+        let mut fetching = Vec::new();
+        for name in pictures_of(attempt) {
+            let key = surefoot_store::artifact_key(&report.run_id, index, name);
+            fetching.push(async move { store.artifact(&key).await.map(|found| (name, found)) });
+        }
+        for (name, picture) in futures_util::future::try_join_all(fetching).await? {
+            let Some(picture) = picture else { continue };
+            let path = folder.join(picture_path(index, name));
+            path.parent().map(std::fs::create_dir_all);
+            std::fs::write(&path, picture).map_err(ServiceError::writing(&path))?;
+        }
+    }
+    Ok(())
 }
 
 /// Where a picture of an attempt stands in the folder of an HTML report.

@@ -89,8 +89,17 @@ impl RouteFile {
         failure.map(|error| format!("the route could not be stored in {path}: {error}")).or(warning)
     }
 
-    /// Whole or not at all, as other attempts may be reading it.
+    /// The file as it is, if it holds a route for the Scenario as that is now.
+    pub fn text(&self) -> Option<String> {
+        self.route().and_then(|_| read_text(&self.path).ok())
+    }
+
     fn write(&self, content: &Content) -> io::Result<()> {
+        self.replace(&format!("{HEADING}{}", section(&serde_json::to_value(content)?, "")?))
+    }
+
+    /// Whole or not at all, as other attempts may be reading it.
+    pub fn replace(&self, text: &str) -> io::Result<()> {
         if self.path.starts_with(self.home.path()) {
             self.home.create().map_err(io::Error::other)?;
         }
@@ -98,7 +107,7 @@ impl RouteFile {
         std::fs::create_dir_all(folder)?;
         let ordinary = std::os::unix::fs::PermissionsExt::from_mode(0o666);
         let mut file = tempfile::Builder::new().permissions(ordinary).tempfile_in(folder)?;
-        write!(file, "{HEADING}{}", section(&serde_json::to_value(content)?, "")?)?;
+        file.write_all(text.as_bytes())?;
         file.persist(&self.path)?;
         Ok(())
     }

@@ -2,7 +2,9 @@
 
 mod browsers;
 mod outline;
+mod remote;
 mod schedule;
+mod share;
 mod turn;
 
 use std::collections::BTreeSet;
@@ -21,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 pub use self::browsers::Browsers;
+pub(crate) use self::schedule::mark_flaky;
 pub use self::turn::{Stage, Turn};
 use crate::approvals::Desk;
 use crate::goal::Goal;
@@ -81,8 +84,12 @@ impl Run {
         let (mut jobs, mut diagnostics) = (Vec::new(), Vec::new());
         let mut logins = Logins::new(settings);
         for scenario in scenarios {
-            let job = Job::prepare(scenario, settings.base_url.as_ref(), &process_variable);
-            match job.and_then(|job| logins.attach(job)) {
+            let job = match settings.cluster {
+                Some(_) => remote::prepare(settings, scenario),
+                None => Job::prepare(scenario, settings.base_url.as_ref(), &process_variable)
+                    .and_then(|job| logins.attach(job)),
+            };
+            match job {
                 Ok(job) => jobs.push(job),
                 Err(mistakes) => diagnostics.extend(mistakes),
             }

@@ -53,6 +53,8 @@ pub struct Layer {
     pub home: Option<PathBuf>,
     pub routes: Option<PathBuf>,
     pub revision: Option<String>,
+    /// Whether runs go to the cluster's workers, and are kept in its store.
+    pub cluster: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -80,6 +82,10 @@ pub struct Settings {
     /// How many attempts run at once.
     pub jobs: NonZeroUsize,
     pub approvals: crate::approvals::ApprovalSettings,
+    /// Set only with `--cluster`.
+    pub cluster: Option<std::sync::Arc<crate::cluster::Cluster>>,
+    /// Set only for work that a worker was sent.
+    pub posting: Option<crate::cluster::Posting>,
     /// The Scenario file of each named login.
     pub logins: IndexMap<String, PathBuf>,
 }
@@ -105,6 +111,8 @@ impl Settings {
             folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
         let file = path.as_deref().map(ProjectFile::read).transpose()?.unwrap_or_default();
         let project = path.as_deref().and_then(Path::parent).unwrap_or(folder);
+        let cluster = flags.cluster.then(|| file.cluster.resolve(&flags, variables, project));
+        let cluster = cluster.transpose()?.map(std::sync::Arc::new);
         let layers = [flags, Layer::from_variables(variables)?, file.layer(project)];
 
         let mut deciders = deciders::resolve(&layers, file.deciders(), variables)?;
@@ -112,7 +120,7 @@ impl Settings {
         let weights = weights.or_else(|| Some(project.join(file.weights.as_ref()?)));
         deciders.tuning = tuning::resolve(weights.as_deref(), variables)?;
         let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
-        if jobs.get() > MAX_JOBS {
+        if jobs.get() > MAX_JOBS && cluster.is_none() {
             let cause = format!("{jobs} jobs are more than one browser can serve");
             return Err(ServiceError::usage(cause, format!("use at most {MAX_JOBS}")));
         }
@@ -139,6 +147,8 @@ impl Settings {
             jobs,
             deciders,
             approvals: file.approvals.resolve(variables)?,
+            cluster,
+            posting: None,
             logins,
             file: path,
         })

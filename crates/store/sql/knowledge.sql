@@ -29,5 +29,8 @@ SELECT body_json AS value FROM documents WHERE space = $1 AND name = $2;
 -- name: documents
 SELECT name, updated_ms, body_json FROM documents WHERE space = $1 ORDER BY name;
 
+-- name: delete_old_documents
+DELETE FROM documents WHERE space = $1 AND updated_ms < $2;
+
 -- name: delete_documents
 DELETE FROM documents WHERE space = $1 AND (CAST($2 AS TEXT) IS NULL OR name = $2);

@@ -15,6 +15,7 @@ pub fn artifact_key(run: &str, attempt: usize, name: &str) -> String {
 impl Store {
     /// A key is names with `/` between them. One such as `..` is escaped, and leads nowhere else.
     pub async fn put_artifact(&self, key: &str, content: Bytes) -> Result<(), StoreError> {
+        self.fence_file().await?;
         self.objects.put(&Path::from(key), content.into()).await?;
         Ok(())
     }

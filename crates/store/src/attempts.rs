@@ -48,6 +48,7 @@ impl Store {
     /// Stores each event under its attempt's index, all or none. `Started` begins an attempt afresh.
     pub async fn append(&self, run: &str, events: &[(usize, Progress)]) -> Result<(), StoreError> {
         let mut transaction = self.database.begin().await?;
+        self.fence(&mut transaction).await?;
         for (attempt, progress) in events {
             apply(&mut transaction, run, *attempt, progress).await?;
         }

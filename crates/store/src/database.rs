@@ -19,9 +19,11 @@ const MOST_CONNECTIONS: u32 = 6;
 static STATEMENTS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let files = [
         include_str!("../sql/attempts.sql"),
+        include_str!("../sql/copy.sql"),
         include_str!("../sql/format.sql"),
         include_str!("../sql/history.sql"),
         include_str!("../sql/knowledge.sql"),
+        include_str!("../sql/leases.sql"),
         include_str!("../sql/metrics.sql"),
         include_str!("../sql/runs.sql"),
     ];
@@ -139,6 +141,13 @@ impl Query {
     /// Gives the number of rows that it changed.
     pub async fn within(self, transaction: &mut AnyConnection) -> Result<u64, StoreError> {
         Ok(self.0.execute(transaction).await?.rows_affected())
+    }
+
+    pub async fn rows_within<T: DeserializeOwned>(
+        self,
+        transaction: &mut AnyConnection,
+    ) -> Result<Vec<T>, StoreError> {
+        self.0.fetch_all(transaction).await?.iter().map(read).collect()
     }
 }
 

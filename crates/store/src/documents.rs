@@ -45,6 +45,18 @@ impl Store {
         }
     }
 
+    /// Replaces it only if it is there and is `old`. Of any number who try at once, one gets `true`.
+    pub async fn swap_document<T: Serialize>(
+        &self,
+        space: &str,
+        name: &str,
+        old: &T,
+        new: &T,
+    ) -> Result<bool, StoreError> {
+        let swapping = query("swap_document").text(space).text(name).number(now_ms());
+        Ok(self.database.execute(swapping.json(new)?.json(old)?).await? > 0)
+    }
+
     pub async fn document<T: DeserializeOwned>(
         &self,
         space: &str,
@@ -69,6 +81,10 @@ impl Store {
         name: Option<&str>,
     ) -> Result<u64, StoreError> {
         self.database.execute(query("delete_documents").text(space).maybe_text(name)).await
+    }
+
+    pub async fn delete_documents_before(&self, space: &str, ms: i64) -> Result<u64, StoreError> {
+        self.database.execute(query("delete_old_documents").text(space).number(ms)).await
     }
 
     async fn document_text(&self, space: &str, name: &str) -> Result<Option<String>, StoreError> {

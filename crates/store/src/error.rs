@@ -17,6 +17,10 @@ pub enum StoreError {
     Objects(#[from] object_store::Error),
     #[error("the store holds something that can't be read: {0}")]
     Unreadable(#[from] serde_json::Error),
+    #[error("the cluster's {part} can't be used: {cause}")]
+    Unreachable { part: &'static str, cause: String },
+    #[error("this worker was presumed lost, and the attempt is no longer its own")]
+    Superseded,
     #[error("the store can't use {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
 }

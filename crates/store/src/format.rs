@@ -7,7 +7,8 @@ use sqlx::Row;
 use crate::StoreError;
 use crate::database::{Database, query, statement};
 
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 
 /// The format that this Surefoot writes, and the newest that it reads.
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;

@@ -5,6 +5,7 @@
 
 mod artifacts;
 mod attempts;
+mod copy;
 mod database;
 mod documents;
 mod error;
@@ -12,10 +13,13 @@ mod findings;
 mod format;
 mod history;
 mod journal;
+mod leases;
 mod metrics;
 mod partial;
 mod retention;
 mod runs;
+#[cfg(feature = "shared")]
+mod shared;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +29,7 @@ use object_store::local::LocalFileSystem;
 
 pub use self::artifacts::artifact_key;
 pub use self::attempts::{AttemptState, AttemptSummary};
+pub use self::copy::Copied;
 use self::database::Database;
 pub use self::documents::Document;
 pub use self::error::StoreError;
@@ -32,6 +37,7 @@ pub use self::findings::{Finding, Sighting};
 pub use self::format::FORMAT;
 pub use self::history::{DIRTY, OutcomeMark, PastAttempt, ScenarioHistory};
 pub use self::journal::Journal;
+pub use self::leases::{Bid, Claim, Holder, Lease};
 pub use self::metrics::{Day, Figures, Metrics, Prices, Sums};
 pub use self::retention::Retention;
 pub use self::runs::{Hold, NewRun, Planned, RunFilter, RunKind, RunSummary, Tally};
@@ -46,6 +52,18 @@ pub struct Store {
     objects: Arc<dyn ObjectStore>,
     /// Where the processes of this machine hold their runs' lock files.
     locks: Option<PathBuf>,
+    /// Events and files are taken only while this bid holds its attempt.
+    bid: Option<Arc<Bid>>,
+}
+
+/// Where a shared store keeps its files.
+#[derive(Debug, Clone)]
+pub struct Bucket {
+    pub name: String,
+    /// What every key begins with. It may be empty.
+    pub prefix: String,
+    /// For a server other than Amazon's.
+    pub endpoint: Option<String>,
 }
 
 impl Store {
@@ -60,14 +78,21 @@ impl Store {
             std::fs::create_dir_all(inner).map_err(StoreError::file(inner))?;
         }
         let objects = LocalFileSystem::new_with_prefix(evidence)?.with_automatic_cleanup(true);
-        Ok(Self { database, objects: Arc::new(objects), locks: Some(locks) })
+        Ok(Self { database, objects: Arc::new(objects), locks: Some(locks), bid: None })
     }
 
     /// A store that several machines share. Its runs are ended by whoever schedules them.
     pub async fn connect(url: &str, objects: Arc<dyn ObjectStore>) -> Result<Self, StoreError> {
         let database = Database::connect(url).await?;
         database.migrate().await?;
-        Ok(Self { database, objects, locks: None })
+        Ok(Self { database, objects, locks: None, bid: None })
+    }
+
+    /// A build without the feature has no driver for Postgres or S3.
+    #[cfg(not(feature = "shared"))]
+    pub async fn shared(_database_url: &str, _bucket: &Bucket) -> Result<Self, StoreError> {
+        let cause = "this Surefoot was built without the `cluster` feature".to_owned();
+        Err(StoreError::Unreachable { part: "database", cause })
     }
 
     /// Whether [`Self::open`] would find a store, rather than make one.

@@ -6,6 +6,13 @@ use surefoot_domain::scenario::{Scenario, Step};
 
 use crate::AttemptSummary;
 
+impl AttemptSummary {
+    /// A report with no steps, as of an attempt that has not begun.
+    pub fn bare_report(&self) -> ScenarioReport {
+        report(self, Vec::new())
+    }
+}
+
 /// The step in hand stays `not_run`, with the actions that it has made.
 pub(crate) fn report(summary: &AttemptSummary, events: Vec<Progress>) -> ScenarioReport {
     let scenario = Scenario { name: summary.name.clone(), ..Scenario::default() };

@@ -42,7 +42,7 @@ impl RunKind {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct NewRun {
     /// Letters and digits, since it names files.
     pub id: String,
@@ -57,7 +57,7 @@ pub struct NewRun {
 }
 
 /// An attempt that has yet to begin.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Planned {
     /// What ties the attempts at one Scenario together: its path in the project.
     pub scenario: String,

@@ -45,6 +45,9 @@ pub struct Global {
     /// Ask only the first decider of the list
     #[arg(long, global = true)]
     no_fallback: bool,
+    /// Send runs to the cluster's workers, and use its store
+    #[arg(long, global = true)]
+    pub cluster: bool,
     #[command(flatten)]
     pub sessions: SessionFlags,
 }
@@ -68,6 +71,7 @@ impl Global {
             profile: self.profile,
             runner: self.runner,
             fallback: self.no_fallback.then_some(false),
+            cluster: self.cluster,
             ..Layer::default()
         }
     }

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod completions;
+mod copy_store;
 mod demo;
 mod discover;
 mod doctor;
@@ -11,12 +12,15 @@ mod goal;
 mod init;
 mod lint;
 mod memory;
+mod merge;
 mod metrics;
 mod prove;
 mod run;
 mod runs;
+mod schedules;
 mod serve;
 pub mod sessions;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -53,6 +57,15 @@ pub enum Command {
     /// Show, search, export or forget what is known of an app
     #[command(subcommand)]
     Memory(memory::Command),
+    /// Join the reports of a run's shards into one
+    Merge(merge::Merge),
+    /// Carry out the runs of a cluster
+    Worker(worker::Worker),
+    /// Have a cluster run Scenarios again and again
+    #[command(subcommand)]
+    Schedules(schedules::Command),
+    /// Copy this machine's runs, evidence and findings into the cluster's store
+    CopyStore,
     /// Check Scenario files without running them
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
@@ -70,8 +83,29 @@ pub enum Command {
 }
 
 impl Command {
+    fn knows_clusters(&self) -> bool {
+        matches!(
+            self,
+            Self::Run(_)
+                | Self::Approvals(_)
+                | Self::Runs(_)
+                | Self::Metrics(_)
+                | Self::Serve(_)
+                | Self::Doctor(_)
+                | Self::Worker(_)
+                | Self::Schedules(_)
+                | Self::CopyStore
+        )
+    }
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
+        if global.cluster && !self.knows_clusters() {
+            let cause = "this command works only on this machine";
+            return Err(surefoot_service::ServiceError::usage(cause, "leave out --cluster").into());
+        }
         match self {
+            Self::Worker(command) => command.execute(global, output).await,
+            Self::Schedules(command) => command.execute(global, output).await,
+            Self::CopyStore => copy_store::execute(global, output).await,
             Self::Run(command) => command.execute(global, output).await,
             Self::Do(command) => command.execute(global, output).await,
             Self::Approvals(command) => command.execute(global, output).await,
@@ -79,6 +113,7 @@ impl Command {
             Self::Metrics(command) => command.execute(global, output).await,
             Self::Serve(command) => command.execute(global, output).await,
             Self::Extract(command) => command.execute(global, output).await,
+            Self::Merge(command) => command.execute(output).await,
             Self::Lint(command) => command.execute(output),
             Self::Discover(command) => command.execute(global, output).await,
             Self::Prove(command) => command.execute(global, output).await,

@@ -9,6 +9,7 @@ use surefoot_domain::event::Event;
 use surefoot_domain::report::RunReport;
 use surefoot_service::approvals::waiting;
 use surefoot_service::run::Run;
+use surefoot_service::shard::{Part, Share};
 use surefoot_service::{ServiceError, Settings};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
@@ -41,7 +42,13 @@ pub struct Reporting {
     /// For a contract, whose records take the place of the run's document.
     #[arg(skip)]
     pub records: Option<Outlets>,
+    /// The run is one shard of a suite.
+    #[arg(skip)]
+    pub share: Option<Share>,
 }
+
+/// In the report folder of a shard: its `--json` document.
+pub const SHARD_FILE: &str = "shard.json";
 
 pub struct Watched {
     pub report: RunReport,
@@ -64,8 +71,16 @@ type Render = fn(&RunReport) -> std::io::Result<String>;
 impl Reporting {
     /// Sees a run through as a command of its own, with a person to ask if it may need one.
     pub async fn attend(&self, mut run: Run, settings: &Settings, output: Output) -> Ending {
-        // Someone at a terminal can also be asked about what no file foresaw, such as a CAPTCHA.
-        if run.may_pause() || is_at_terminal() {
+        if let Some(cluster) = &settings.cluster {
+            // Whatever is wrong with the servers, the run itself reports.
+            if matches!(cluster.workers().await, Ok(0)) {
+                let queue = cluster.task_queue();
+                output.note(&snippet::warning(&format!(
+                    "the task queue {queue:?} has no worker; the run waits for `surefoot worker`"
+                )));
+            }
+        } else if run.may_pause() || is_at_terminal() {
+            // Someone at a terminal can also be asked about what no file foresaw, such as a CAPTCHA.
             let Some(desk) = Audience::desk(settings) else {
                 return keeper::delegate(output).await;
             };
@@ -104,9 +119,10 @@ impl Reporting {
         self.prepare()?;
         let publish = |report: &RunReport| {
             self.write(report, output);
-            match &self.records {
-                Some(outlets) => outlets.publish(report, output),
-                None => output.document(report),
+            match (&self.records, self.share.clone()) {
+                (Some(outlets), _) => outlets.publish(report, output),
+                (None, Some(shard)) => self.publish_shard(&Part { report: report.clone(), shard }, output),
+                (None, None) => output.document(report),
             }
         };
         let at_pause = |report: &RunReport| {
@@ -125,7 +141,25 @@ impl Reporting {
     }
 
     pub fn prepare(&self) -> Result<(), ServiceError> {
-        self.files().try_for_each(|(path, _)| empty(&path))
+        self.files()
+            .map(|(path, _)| path)
+            .chain(self.shard_file())
+            .try_for_each(|path| empty(&path))
+    }
+
+    fn shard_file(&self) -> Option<PathBuf> {
+        self.share.as_ref().and(self.report.as_ref()).map(|folder| folder.join(SHARD_FILE))
+    }
+
+    fn publish_shard(&self, part: &Part, output: Output) {
+        let write =
+            |path: &Path| -> std::io::Result<()> { fs::write(path, serde_json::to_vec(part)?) };
+        if let Some(path) = self.shard_file()
+            && let Err(error) = write(&path)
+        {
+            output.note(&snippet::warning(&ServiceError::writing(&path)(error).to_string()));
+        }
+        output.document(part);
     }
 
     pub fn write(&self, report: &RunReport, output: Output) {

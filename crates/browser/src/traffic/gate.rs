@@ -8,6 +8,7 @@ use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 
 use super::Traffic;
 use super::events::{Outgoing, is_document};
+use super::fence::Passing;
 use crate::Page;
 use crate::cause::Tracer;
 use crate::cdp::{Event, Session};
@@ -31,6 +32,12 @@ pub(super) enum Held {
 }
 
 impl Held {
+    pub(super) fn release(self, is_fresh: bool) {
+        match self {
+            Self::Message { tracer, ticket } => tracer.release(ticket, true),
+            Self::Request(paused) => paused.let_go(is_fresh.then(|| paused.revalidating_headers())),
+        }
+    }
     pub(super) fn stop(self, kind: RequestKind) {
         match self {
             Self::Message { tracer, ticket } => tracer.release(ticket, false),
@@ -202,14 +209,9 @@ impl Page {
                 continue;
             }
             let Some(held) = self.divert(&request, held) else { continue };
-            match held {
-                Held::Message { tracer, ticket } => tracer.release(ticket, true),
-                Held::Request(paused) => {
-                    let is_fresh =
-                        fresh_for.is_some() && request.cause == fresh_for && !request.may_write();
-                    paused.let_go(is_fresh.then(|| paused.revalidating_headers()));
-                }
-            }
+            let is_fresh =
+                fresh_for.is_some() && request.cause == fresh_for && !request.may_write();
+            self.let_pass(Passing { request, held, is_fresh });
         }
     }
 }

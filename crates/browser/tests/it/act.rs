@@ -3,6 +3,7 @@
 mod cause;
 mod dialogs;
 mod downloads;
+mod fence;
 mod gate;
 mod log;
 mod navigation;

@@ -82,6 +82,10 @@ impl Site {
     pub(super) async fn start(self: Arc<Self>, order: Order) -> Result<String, Problem> {
         let (slot, cancel) = self.launcher.slot()?;
         let run = tokio::task::spawn_blocking(move || self.prepare(order)).await??;
+        if run.is_for_cluster() {
+            // It takes none of this server's slots, and outlives it.
+            return Ok(tokio::spawn(async move { run.submit().await }).await??);
+        }
         let (sender, mut events) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             run.execute(sender, cancel).await;

@@ -18,9 +18,12 @@ const LONGEST_NOTE: usize = 2000;
 #[derive(Debug, Clone)]
 pub struct Inbox {
     home: Home,
+    /// With one, the pauses are those of a cluster's workers instead.
+    counter: Option<crate::cluster::relay::Counter>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Decision {
     /// For a rescue: the page is handed back.
     Approve,
@@ -41,6 +44,8 @@ pub enum InboxError {
     File { path: String, reason: String },
     #[error(transparent)]
     Page(#[from] SessionError),
+    #[error(transparent)]
+    Store(#[from] surefoot_store::StoreError),
 }
 
 impl InboxError {
@@ -51,11 +56,20 @@ impl InboxError {
 
 impl Inbox {
     pub fn new(home: &Home) -> Self {
-        Self { home: home.clone() }
+        Self { home: home.clone(), counter: None }
+    }
+
+    /// That of the cluster, if the settings are for one.
+    pub fn of(settings: &crate::Settings) -> Self {
+        let counter = settings.cluster.clone().map(crate::cluster::relay::Counter);
+        Self { counter, ..Self::new(&settings.home) }
     }
 
     /// Newest first. One that can't be read keeps no other from being answered.
     pub async fn list(&self) -> Result<Vec<Approval>, InboxError> {
+        if let Some(counter) = &self.counter {
+            return counter.list().await;
+        }
         let cases = Case::all(&self.home);
         let mut approvals: Vec<_> = cases.iter().filter_map(|case| case.approval().ok()).collect();
         approvals.sort_by(|a, b| b.requested_at.cmp(&a.requested_at));
@@ -63,7 +77,10 @@ impl Inbox {
     }
 
     pub async fn get(&self, id: &str) -> Result<Approval, InboxError> {
-        self.case(id)?.approval()
+        match &self.counter {
+            Some(counter) => counter.get(id).await,
+            None => self.case(id)?.approval(),
+        }
     }
 
     /// Returns once the run has taken the answer, which it may have found to be void.
@@ -77,6 +94,9 @@ impl Inbox {
         if by.chars().count().max(note.iter().flat_map(|note| note.chars()).count()) > LONGEST_NOTE
         {
             return Err(InboxError::TooLong);
+        }
+        if let Some(counter) = &self.counter {
+            return counter.decide(id, decision, by, note).await;
         }
         let case = self.case(id)?;
         let state = match decision {
@@ -92,9 +112,8 @@ impl Inbox {
 
     /// Waits until it is no longer pending, whoever answers it.
     pub async fn settled(&self, id: &str) -> Result<Approval, InboxError> {
-        let case = self.case(id)?;
         loop {
-            let approval = case.approval()?;
+            let approval = self.get(id).await?;
             if approval.state != ApprovalState::Pending {
                 return Ok(approval);
             }
@@ -104,6 +123,9 @@ impl Inbox {
 
     /// Waits for the answer, and then for the work to end or to pause again.
     pub async fn sequel(&self, id: &str) -> Result<Sequel, InboxError> {
+        if let Some(counter) = &self.counter {
+            return counter.sequel(id).await;
+        }
         let case = self.case(id)?;
         loop {
             let is_attended = case.is_attended();
@@ -121,12 +143,18 @@ impl Inbox {
 
     /// A JPEG of the page as it was at the pause.
     pub async fn picture(&self, id: &str) -> Result<Vec<u8>, InboxError> {
+        if let Some(counter) = &self.counter {
+            return counter.picture(id).await;
+        }
         let path = self.case(id)?.picture();
         tokio::fs::read(&path).await.map_err(|error| InboxError::file(&path, error))
     }
 
     /// A PNG of the paused page as it is now.
     pub async fn live_view(&self, id: &str) -> Result<Vec<u8>, InboxError> {
+        if let Some(counter) = &self.counter {
+            return counter.live_view(id).await;
+        }
         let answer = self.visit(id, PageOperation::Screenshot { full: false }).await?;
         let Answer::Screenshot { png_base64 } = answer else {
             return Err(SessionError::Unanswered.into());
@@ -136,6 +164,9 @@ impl Inbox {
 
     /// Only a page that waits for a rescue takes it.
     pub async fn operate(&self, id: &str, gesture: Gesture) -> Result<(), InboxError> {
+        if let Some(counter) = &self.counter {
+            return counter.operate(id, gesture).await;
+        }
         self.visit(id, PageOperation::Gesture(gesture)).await.map(drop)
     }
 

@@ -35,6 +35,7 @@ impl<'a> Logins<'a> {
 
     /// Gives `job` the login that its Scenario names, if it names one.
     pub fn attach(&mut self, mut job: Job) -> Result<Job, Vec<Diagnostic>> {
+        job.fence = self.settings.posting.as_ref().and_then(|posting| posting.fence.clone());
         if let Some(name) = &job.scenario.login {
             job.login = Some(self.named(name, &job.scenario.location)?);
         }
@@ -67,6 +68,9 @@ impl<'a> Logins<'a> {
 
     /// Reads none of its secrets.
     pub fn load(&self, name: &str, at: &Location) -> Result<Scenario, Vec<Diagnostic>> {
+        if let Some(sent) = self.settings.posting.as_ref().and_then(|it| it.logins.get(name)) {
+            return Ok(sent.clone());
+        }
         let Some(path) = self.settings.logins.get(name) else {
             let known: Vec<_> = self.settings.logins.keys().map(String::as_str).collect();
             let fix = if known.is_empty() {

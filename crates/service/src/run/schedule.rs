@@ -21,6 +21,9 @@ impl Run {
         events: UnboundedSender<Event>,
         cancel: CancellationToken,
     ) -> RunReport {
+        if let Some(cluster) = &self.settings.cluster {
+            return self.execute_on(cluster, events, cancel).await;
+        }
         let started = Instant::now();
         let run_id = short_id();
         let recording =
@@ -68,7 +71,7 @@ impl Run {
 }
 
 /// `reports` holds whole rounds of `round` attempts.
-fn mark_flaky(reports: &mut [ScenarioReport], round: usize) {
+pub(crate) fn mark_flaky(reports: &mut [ScenarioReport], round: usize) {
     for first in 0..round {
         let status = reports[first].status;
         let is_mixed =

@@ -89,16 +89,21 @@ impl Stage {
         if turn.cancel.is_cancelled() {
             return turn.unstarted(INTERRUPTED);
         }
+        let report = self.reach_verdict(turn.clone()).await;
+        turn.tell(Progress::Finished(Box::new(report.clone())));
+        report
+    }
+
+    /// As [`Self::take`], but it is for the caller to tell of the attempt's end.
+    pub(crate) async fn reach_verdict(self: Arc<Self>, turn: Turn) -> ScenarioReport {
         turn.tell(Progress::Started { name: turn.job.scenario.name.clone(), repeat: turn.repeat });
         // A task of its own, so that attempts use several cores and a panic ends only one.
         let task = AbortOnDropHandle::new(tokio::spawn(self.with_second_start(turn.clone())));
-        let report = match task.await {
+        match task.await {
             Ok(Ok(report)) => ScenarioReport { repeat: turn.repeat, ..report },
             Ok(Err(reason)) => turn.unstarted(reason),
             Err(panic) => turn.unstarted(format!("Surefoot has a bug: {panic}")),
-        };
-        turn.tell(Progress::Finished(Box::new(report.clone())));
-        report
+        }
     }
 
     /// A crashed tab or an expired named login is worth one more start, if nothing can have been written.

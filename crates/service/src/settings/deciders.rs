@@ -65,7 +65,10 @@ impl Settings {
         &self,
         scenarios: impl IntoIterator<Item = &'a Scenario>,
     ) -> Result<Deciders, ServiceError> {
-        self.deciders.check_access()?;
+        // On a cluster the keys are the workers'.
+        if self.cluster.is_none() {
+            self.deciders.check_access()?;
+        }
         let checks = scenarios.into_iter().flat_map(|scenario| {
             let steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
             let expected = steps.flat_map(|step| match &step.kind {

@@ -45,6 +45,7 @@ pub(super) struct ProjectFile {
     routes: Option<PathBuf>,
     pub pictures: Option<bool>,
     pub retention: RetentionTable,
+    pub cluster: crate::cluster::ClusterTable,
     pub costs: surefoot_store::Prices,
     environments: IndexMap<String, environments::Table>,
     logins: IndexMap<Name, NamedLogin>,

@@ -34,7 +34,11 @@ impl From<RetentionTable> for Retention {
 impl Settings {
     /// The project's store, made if need be.
     pub async fn store(&self) -> Result<Store, ServiceError> {
-        Ok(Store::open(self.home.create()?).await?)
+        Ok(match (&self.cluster, &self.posting) {
+            (Some(cluster), _) => cluster.store().await?.clone(),
+            (None, Some(posting)) => posting.store.clone(),
+            (None, None) => Store::open(self.home.create()?).await?,
+        })
     }
 
     /// What a Scenario file is known by, from whichever folder it is run. One outside the project keeps its whole path.

@@ -2,11 +2,11 @@ use futures_util::future::join_all;
 use surefoot_domain::report::Status;
 use surefoot_store::{RunFilter, Store, StoreError};
 
-use crate::shelf::{empty_store, finish, new_run, report};
+use crate::shelf::{finish, local_store, new_run, report};
 
 #[tokio::test]
 async fn a_newer_store_is_refused_untouched() {
-    let (folder, store) = empty_store().await;
+    let (folder, store) = local_store().await;
     store.close().await;
     let file = folder.path().join("surefoot.db");
     let pool = sqlx::AnyPool::connect(&format!("sqlite:{}", file.display())).await.unwrap();

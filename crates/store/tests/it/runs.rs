@@ -4,7 +4,7 @@ use surefoot_domain::event::{Phase, Progress};
 use surefoot_domain::report::Status;
 use surefoot_store::{AttemptState, NewRun, Retention, RunFilter, Store, artifact_key, now_ms};
 
-use crate::shelf::{empty_store, finish, new_run, report};
+use crate::shelf::{empty_store, finish, local_store, new_run, report};
 
 async fn listed(store: &Store, filter: RunFilter) -> Vec<String> {
     store.runs(&filter).await.unwrap().into_iter().map(|run| run.id).collect()
@@ -27,7 +27,7 @@ async fn a_report_comes_back_as_it_was_given() {
 
 #[tokio::test]
 async fn a_run_that_nobody_holds_is_an_error_and_keeps_its_evidence() {
-    let (_folder, store) = empty_store().await;
+    let (_folder, store) = local_store().await;
     let hold = store.begin_run(&new_run("a", 1)).await.unwrap();
     let journal = store.journal("a");
     journal.tell(0, Progress::Started { name: "Save".into(), repeat: 1 });

@@ -51,7 +51,7 @@ pub struct Ruling {
 
 impl Command {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
-        let inbox = Inbox::new(&Settings::load(global.flags())?.home);
+        let inbox = Inbox::of(&Settings::load(global.flags())?);
         let id = match self {
             Self::List { all } => return list(&inbox, all, output).await,
             Self::Show { id } => {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use surefoot_service::settings::Layer;
+use surefoot_service::shard::Shard;
 use surefoot_service::{Settings, run};
 
 use super::Ending;
@@ -28,6 +29,9 @@ pub struct Run {
     /// Run each Scenario this often, and mark it flaky if its repeats differ
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU32,
+    /// Run only part K of N of the Scenarios; `surefoot merge` joins the reports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Decide every step afresh, instead of following the stored route
     #[arg(long)]
     no_replay: bool,
@@ -65,9 +69,11 @@ impl Target {
 }
 
 impl Run {
-    pub async fn execute(self, global: &Global, output: Output) -> Ending {
+    pub async fn execute(mut self, global: &Global, output: Output) -> Ending {
         let settings = Settings::load(Layer { jobs: self.jobs, ..self.target.flags(global) })?;
-        let run = run::Run::of_files(&settings, &self.paths, &self.tags)?.repeated(self.repeat)?;
+        let mut run =
+            run::Run::of_files(&settings, &self.paths, &self.tags)?.repeated(self.repeat)?;
+        self.reporting.share = self.shard.map(|shard| run.keep_shard(shard)).transpose()?;
         self.reporting.attend(run.replaying(!self.no_replay), &settings, output).await
     }
 }

@@ -1,15 +1,14 @@
 //! `surefoot runs`
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use serde_json::json;
-use surefoot_domain::report::RunReport;
-use surefoot_service::record::{picture_path, report_of};
+
+use surefoot_service::record::{copy_pictures, report_of};
 use surefoot_service::{ServiceError, Settings};
-use surefoot_store::{Retention, RunFilter, RunSummary, Store, artifact_key};
+use surefoot_store::{Retention, RunFilter, RunSummary, Store};
 
 use super::Ending;
 use crate::cli::Global;
@@ -144,28 +143,6 @@ impl Show {
         }
         Ok(store.runs(&RunFilter { limit: Some(1), ..RunFilter::default() }).await?.pop())
     }
-}
-
-async fn copy_pictures(
-    store: &Store,
-    report: &RunReport,
-    folder: &std::path::Path,
-) -> Result<(), ServiceError> {
-    for (index, attempt) in report.scenarios.iter().enumerate() {
-        let pictures = attempt.actions().flat_map(|action| [&action.before, &action.after]);
-        let pictures = pictures.chain(attempt.outcomes.iter().map(|outcome| &outcome.picture));
-        let names = pictures.flatten().map(|picture| &picture.file).chain(&attempt.screenshot);
-        for name in BTreeSet::from_iter(names) {
-            let Some(picture) = store.artifact(&artifact_key(&report.run_id, index, name)).await?
-            else {
-                continue;
-            };
-            let path = folder.join(picture_path(index, name));
-            path.parent().map(std::fs::create_dir_all);
-            std::fs::write(&path, picture).map_err(ServiceError::writing(&path))?;
-        }
-    }
-    Ok(())
 }
 
 impl Prune {

@@ -2,6 +2,8 @@
 
 mod api;
 mod approvals;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod commands;
 mod deciders;
 mod discover;
@@ -25,4 +27,5 @@ mod run;
 mod secrets;
 mod serve;
 mod sessions;
+mod shards;
 mod stored;

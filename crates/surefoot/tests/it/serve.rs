@@ -19,8 +19,8 @@ const TOKEN: &str = "a+token&for/tests";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Ends when it is dropped.
-struct Served {
-    child: Child,
+pub struct Served {
+    pub child: Child,
     /// As it was printed.
     link: String,
     url: String,
@@ -29,10 +29,12 @@ struct Served {
 
 impl Served {
     async fn start(project: &Project) -> Self {
-        let mut command = project.command(&["serve", "--port", "0"]);
         // A killed server can't remove its browser's profile.
-        let mut child =
-            command.env("SUREFOOT_TOKEN", TOKEN).env("TMPDIR", project.path("")).spawn().unwrap();
+        Self::of(project.command(&["serve", "--port", "0"]).env("TMPDIR", project.path(""))).await
+    }
+
+    pub async fn of(command: &mut tokio::process::Command) -> Self {
+        let mut child = command.env("SUREFOOT_TOKEN", TOKEN).spawn().unwrap();
         let printed =
             BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
         let link = printed.expect("it prints its link").rsplit(' ').next().unwrap().to_owned();
@@ -50,27 +52,35 @@ impl Served {
         self.client.request(method, format!("{}{path}", self.url))
     }
 
-    async fn call(&self, method: Method, path: &str, body: &Value) -> (StatusCode, Value) {
+    pub async fn call(&self, method: Method, path: &str, body: &Value) -> (StatusCode, Value) {
         let request = self.request(method, &format!("/api/v1{path}")).bearer_auth(TOKEN);
         let request = request.header("content-type", "application/json").body(body.to_string());
         let response = request.send().await.unwrap();
         (response.status(), serde_json::from_str(&response.text().await.unwrap()).expect("JSON"))
     }
 
-    async fn get(&self, path: &str) -> Value {
+    pub async fn get(&self, path: &str) -> Value {
         let (status, reply) = self.call(Method::GET, path, &Value::Null).await;
         assert_eq!(status, 200, "{path}: {reply}");
         reply
     }
 
+    #[cfg(feature = "cluster")]
+    pub async fn file(&self, path: &str) -> Vec<u8> {
+        let request = self.request(Method::GET, &format!("/api/v1{path}")).bearer_auth(TOKEN);
+        let response = request.send().await.unwrap();
+        assert_eq!(response.status(), 200, "{path}");
+        response.bytes().await.unwrap().into()
+    }
+
     /// Gives the run's path.
-    async fn start_run(&self, order: &Value) -> String {
+    pub async fn start_run(&self, order: &Value) -> String {
         let (status, reply) = self.call(Method::POST, "/runs", order).await;
         assert_eq!(status, 202, "{reply}");
         format!("/runs/{}", reply["id"].as_str().unwrap())
     }
 
-    async fn until(&self, path: &str, holds: impl Fn(&Value) -> bool) -> Value {
+    pub async fn until(&self, path: &str, holds: impl Fn(&Value) -> bool) -> Value {
         let deadline = tokio::time::Instant::now() + PATIENCE;
         loop {
             let reply = self.get(path).await;
@@ -82,7 +92,7 @@ impl Served {
         }
     }
 
-    async fn ended(&self, run: &str) -> Value {
+    pub async fn ended(&self, run: &str) -> Value {
         self.until(run, |run| !run["status"].is_null()).await
     }
 }

@@ -51,7 +51,7 @@ struct Approvals {
 }
 
 fn inbox(site: &Site) -> Inbox {
-    Inbox::new(&site.settings.home)
+    Inbox::of(&site.settings)
 }
 
 pub(in crate::web) async fn count_pending(site: &Site) -> Result<usize, Problem> {

@@ -39,6 +39,11 @@ impl Display for Card<'_> {
                 .try_for_each(|note| line("note", &note.replace('\n', " ")));
         }
         line("expires", &approval.expires_at)?;
+        if approval.is_on_cluster {
+            line("look", "in the dashboard of `surefoot serve --cluster`")?;
+            let answer = format!("surefoot approvals approve {id} --cluster, or reject, or cancel");
+            return line("answer", &answer);
+        }
         match approval.kind {
             ApprovalKind::Approval => line("look", &format!("surefoot --session {id} state"))?,
             ApprovalKind::Rescue => {

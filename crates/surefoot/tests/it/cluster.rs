@@ -1,0 +1,8 @@
+//! Workers on real Temporal, Postgres and S3 servers, which `scripts/test-cluster` starts.
+
+mod farm;
+mod losses;
+mod operating;
+mod pauses;
+mod runs;
+mod shop;
