@@ -12,7 +12,7 @@ use url::Url;
 
 use crate::error::mistake;
 use crate::files::read_text;
-use crate::login::{Login, NotSignedIn};
+use crate::login::{Helper, Login, NotSignedIn};
 use crate::settings::{Variables, WEB_ADDRESS_FIX, web_address};
 
 #[derive(Debug, Clone)]
@@ -76,16 +76,29 @@ impl Job {
 
     /// A fresh context for one attempt, signed in if the Scenario names a login.
     pub async fn open_page(&self, browser: &Browser) -> Result<Page, NotSignedIn> {
-        let page = self.open_context(browser).await?;
+        self.open_page_with(browser, None).await
+    }
+
+    /// As [`Self::open_page`], with someone whom the login may ask for help.
+    pub async fn open_page_with(
+        &self,
+        browser: &Browser,
+        helper: Helper<'_>,
+    ) -> Result<Page, NotSignedIn> {
+        let page = self.open_context(browser, helper).await?;
         if let Some(fence) = &self.fence {
             page.set_fence(fence.0.clone());
         }
         Ok(page)
     }
 
-    async fn open_context(&self, browser: &Browser) -> Result<Page, NotSignedIn> {
+    async fn open_context(
+        &self,
+        browser: &Browser,
+        helper: Helper<'_>,
+    ) -> Result<Page, NotSignedIn> {
         match (&self.login, &self.scenario.login) {
-            (Some(login), _) => login.open(browser, self.page_options()).await,
+            (Some(login), _) => login.open(browser, self.page_options(), helper).await,
             (None, Some(name)) => {
                 Err(NotSignedIn::error(format!("the login {name:?} can't be used here")))
             }

@@ -3,8 +3,8 @@
 //! Internal to Surefoot, with no stable API. It emits events and returns errors; it never prints.
 
 pub mod approvals;
-pub mod contract;
 pub mod cluster;
+pub mod contract;
 pub mod doctor;
 pub mod environment;
 mod error;
@@ -21,8 +21,8 @@ mod routes;
 pub mod run;
 pub mod sessions;
 pub mod settings;
-pub mod ways;
 pub mod shard;
+pub mod ways;
 
 pub use error::ServiceError;
 pub use home::Home;

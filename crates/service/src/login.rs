@@ -4,9 +4,10 @@ mod landmark;
 mod prepare;
 mod shelf;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use secrecy::ExposeSecret;
+use surefoot_agent::Attempt;
 use surefoot_browser::{Browser, BrowserError, Page, PageOptions};
 use surefoot_deciders::Deciders;
 use surefoot_domain::report::{ScenarioReport, Status, StepReport};
@@ -17,11 +18,15 @@ use self::landmark::Landmark;
 pub use self::prepare::Logins;
 use self::shelf::{Shelf, Stored};
 use crate::ServiceError;
+use crate::approvals::Attendant;
 use crate::job::{Job, Outset, short_id};
-use crate::run::attempt;
+use crate::run::attempt_of;
 
 /// A shorter cookie is a preference, and hiding it would blank out ordinary words.
 const SHORTEST_TOKEN: usize = 16;
+
+/// Who is asked when a login needs a person, as for a code from their phone.
+pub type Helper<'a> = Option<&'a Arc<Attendant>>;
 
 #[derive(Debug)]
 pub struct Login {
@@ -46,11 +51,19 @@ pub struct NotSignedIn {
 }
 
 impl Login {
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.job.scenario
+    }
     /// A fresh context that has just been seen to be signed in. It signs in anew at most once.
-    pub async fn open(&self, browser: &Browser, options: PageOptions) -> Result<Page, NotSignedIn> {
+    pub async fn open(
+        &self,
+        browser: &Browser,
+        options: PageOptions,
+        helper: Helper<'_>,
+    ) -> Result<Page, NotSignedIn> {
         let mut expired = None;
         loop {
-            let (stored, is_new) = self.current(browser, expired.as_deref()).await?;
+            let (stored, is_new) = self.current(browser, expired.as_deref(), helper).await?;
             let page = browser.new_page(options.clone()).await?;
             self.hide_secrets(&page);
             page.restore_storage(&stored.state).await?;
@@ -73,6 +86,7 @@ impl Login {
         &self,
         browser: &Browser,
         expired: Option<&str>,
+        helper: Helper<'_>,
     ) -> Result<(Stored, bool), NotSignedIn> {
         let _turn = self.shelf.lock().await?;
         if let Some(refusal) = self.refusal.get() {
@@ -86,19 +100,21 @@ impl Login {
             return Ok((stored, false));
         }
         let page = browser.new_page(self.job.page_options()).await?;
-        let signed_in = self.sign_in(&page).await;
+        let signed_in = self.sign_in(&page, helper).await;
         page.close().await;
         let stored = signed_in?;
         self.shelf.write(&stored)?;
         Ok((stored, true))
     }
 
-    async fn sign_in(&self, page: &Page) -> Result<Stored, NotSignedIn> {
+    async fn sign_in(&self, page: &Page, helper: Helper<'_>) -> Result<Stored, NotSignedIn> {
         let scenario = &self.job.scenario;
         let Outset { start, values } = self.outset.clone();
         let cancel = CancellationToken::new();
-        let report =
-            attempt(scenario, values, Some(start), page, &self.deciders, &|_| {}, cancel).await;
+        let attempt =
+            attempt_of(scenario, values, Some(start), page, &self.deciders, &|_| {}, cancel);
+        let approver = helper.map(|helper| helper.clone() as _);
+        let report = Attempt { approver, ..attempt }.run().await;
         if report.status != Status::Passed {
             let reason = format!("the login {:?} did not pass: {}", self.name, report.reason);
             let steps = [report.setup, report.steps].concat();

@@ -148,7 +148,8 @@ impl Run {
 
     /// Whether a policy or a step of it asks for a person.
     pub fn may_pause(&self) -> bool {
-        self.jobs.iter().map(|job| &job.scenario).any(|scenario| {
+        let logins = self.jobs.iter().filter_map(|job| Some(job.login.as_ref()?.scenario()));
+        self.jobs.iter().map(|job| &job.scenario).chain(logins).any(|scenario| {
             let mut steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
             !scenario.policy.approval_required.is_empty()
                 || steps.any(|step| step.help_wanted().is_some())

@@ -121,7 +121,9 @@ impl Reporting {
             self.write(report, output);
             match (&self.records, self.share.clone()) {
                 (Some(outlets), _) => outlets.publish(report, output),
-                (None, Some(shard)) => self.publish_shard(&Part { report: report.clone(), shard }, output),
+                (None, Some(shard)) => {
+                    self.publish_shard(&Part { report: report.clone(), shard }, output)
+                }
                 (None, None) => output.document(report),
             }
         };

@@ -111,13 +111,17 @@ pub async fn attend<'a, F: Future<Output = ScenarioReport>>(
 ) -> ScenarioReport {
     let Some(attendant) = attendant else { return run(attempt).await };
     let mut report = run(Attempt { approver: Some(attendant.clone()), ..attempt }).await;
-    report.approvals = attendant.answered.lock().clone();
-    report.approval_id = report.approvals.last().map(|approval| approval.id.clone());
-    report.warnings.append(&mut attendant.warnings.lock());
+    attendant.add_to(&mut report);
     report
 }
 
 impl Attendant {
+    /// Its pauses go before any that the report has.
+    pub(crate) fn add_to(&self, report: &mut ScenarioReport) {
+        report.approvals.splice(..0, self.answered.lock().drain(..));
+        report.approval_id = report.approvals.last().map(|approval| approval.id.clone());
+        report.warnings.append(&mut self.warnings.lock());
+    }
     async fn ask(&self, page: &Page, asked: Approval, facts: Option<Facts>) -> Result<(), Fault> {
         let Desk { home, settings, withdrawn, .. } = &self.desk;
         let asked = Approval {

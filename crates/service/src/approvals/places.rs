@@ -41,6 +41,8 @@ struct Attempts {
 struct Alive {
     place: Option<OwnedSemaphorePermit>,
     is_paused: bool,
+    /// Until then it may be signing in, or waiting for another attempt to do so.
+    has_begun_a_step: bool,
 }
 
 impl Places {
@@ -74,7 +76,10 @@ impl Places {
     /// Carries an attempt out, once there is a place for it.
     pub async fn seat<T>(&self, attempt: usize, work: impl Future<Output = T>) -> T {
         let place = self.free.clone().acquire_owned().await.ok();
-        self.attempts.lock().alive.insert(attempt, Alive { place, is_paused: false });
+        self.attempts
+            .lock()
+            .alive
+            .insert(attempt, Alive { place, is_paused: false, has_begun_a_step: false });
         let done = work.await;
         self.attempts.lock().alive.remove(&attempt);
         done
@@ -140,13 +145,21 @@ impl Attempts {
         match (progress, self.alive.get_mut(&attempt)) {
             (Progress::Paused(_) | Progress::Resumed(_), Some(alive)) => {
                 alive.is_paused = matches!(progress, Progress::Paused(_));
-                alive.place.take();
+                // Whoever came next might only wait for the same login.
+                alive.place.take_if(|_| alive.has_begun_a_step);
+            }
+            (Progress::StepStarted { .. }, Some(alive)) => {
+                alive.has_begun_a_step = true;
+                return false;
             }
             (Progress::Finished(_), _) => {
                 self.alive.remove(&attempt);
                 self.ended += 1;
             }
             _ => return false,
+        }
+        if self.alive.values().any(|alive| alive.is_paused && !alive.has_begun_a_step) {
+            return self.alive.values().all(|alive| alive.is_paused || !alive.has_begun_a_step);
         }
         let alive = self.alive.len();
         let is_full = alive >= most_alive || alive + self.ended == self.reports.len();

@@ -21,7 +21,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{Browsers, Run, attempt_of};
 use crate::Settings;
-use crate::approvals::{Desk, attend};
+use crate::approvals::{Attendant, Desk, attend};
 use crate::job::{Job, Outset};
 use crate::record::{self, picture_path};
 use crate::routes::RouteFile;
@@ -60,6 +60,15 @@ impl Turn {
             journal.tell(self.index, progress.clone());
         }
         self.events.send(Event::Attempt { attempt: self.index, progress }).ok();
+    }
+
+    fn attendant(&self) -> Option<Arc<Attendant>> {
+        let turn = self.clone();
+        Some(
+            self.desk
+                .as_ref()?
+                .attendant(&self.job.scenario.name, move |progress| turn.tell(progress)),
+        )
     }
 
     fn unstarted(&self, reason: impl Into<String>) -> ScenarioReport {
@@ -138,12 +147,18 @@ impl Stage {
         let Turn { job, cancel, .. } = &turn;
         let outset = job.outset().map_err(|mistake| mistake.cause)?;
         cancel.run_until_cancelled(self.until_ready()).await.ok_or(INTERRUPTED)??;
-        let opening = async { job.open_page(&self.browsers.living().await?).await };
+        let helper = turn.attendant();
+        let with_pauses = |mut report| {
+            helper.iter().for_each(|helper| helper.add_to(&mut report));
+            report
+        };
+        let opening =
+            async { job.open_page_with(&self.browsers.living().await?, helper.as_ref()).await };
         let page = match cancel.run_until_cancelled(opening).await.ok_or(INTERRUPTED)? {
             Ok(page) => page,
-            Err(refusal) => return Ok(refusal.report(&job.scenario)),
+            Err(refusal) => return Ok(with_pauses(refusal.report(&job.scenario))),
         };
-        let mut report = self.perform(&turn, outset.clone(), &page).await;
+        let mut report = with_pauses(self.perform(&turn, outset.clone(), &page).await);
         page.close().await;
         if let Some(journal) = &turn.journal {
             record::keep_exchanges(journal, turn.index, &mut report).await;
@@ -183,10 +198,7 @@ impl Stage {
         let (guide, seen) = Guide::new(attempt.planner, known.clone());
         let (replay, trail) = Replay::new(Box::new(guide), stored);
         let attempt = Attempt { planner: Box::new(replay), ..attempt };
-        let attendant = turn.desk.as_ref().map(|desk| {
-            let turn = turn.clone();
-            desk.attendant(&scenario.name, move |progress| turn.tell(progress))
-        });
+        let attendant = turn.attendant();
         let mut report =
             attend(attendant, attempt, |attempt| attempt.run_with(self.film(turn), errand)).await;
         report.extraction = extractor.map(Extractor::into_extraction);

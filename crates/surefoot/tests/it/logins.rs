@@ -63,6 +63,21 @@ impl App {
 }
 
 #[tokio::test]
+async fn a_login_may_ask_a_person_once_for_all_who_need_it() {
+    let app = App::keeping_its_token_in("cookie").await;
+    let login = LOGIN.replace("steps: [", "steps: [{ request_human: Solve the puzzle }, ");
+    let app = App { project: app.project.with("ann.yaml", &login), ..app };
+    let ids = app.run("4").await.exited(4).each("approval_id");
+    let ids: Vec<_> = ids.iter().filter_map(|id| id.as_str()).collect();
+    assert_eq!((ids.len(), app.sign_ins_and_saves()), (1, [0, 0]));
+
+    let ran = app.project.run(&["approvals", "approve", ids[0], "--json"]).await.exited(0);
+    assert!(ran.each("approval_id").contains(&ids[0].into()));
+    app.run("1").await.exited(0);
+    assert_eq!(app.sign_ins_and_saves(), [1, 5]);
+}
+
+#[tokio::test]
 async fn parallel_attempts_share_one_login_wherever_its_token_is_kept() {
     for store in ["cookie", "local", "session", "database"] {
         let app = App::keeping_its_token_in(store).await;
