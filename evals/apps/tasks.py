@@ -4,12 +4,19 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from evals.apps import django_admin, ihatemoney, oscar_shop, tiddlywiki, wagtail_cms
+from evals.apps import (
+    django_admin,
+    django_helpdesk,
+    ihatemoney,
+    oscar_shop,
+    tiddlywiki,
+    wagtail_cms,
+)
 from evals.apps.app import App
 
-TUNED_ON = (django_admin.APP, oscar_shop.APP, tiddlywiki.APP)
+TUNED_ON = (django_admin.APP, oscar_shop.APP, tiddlywiki.APP, wagtail_cms.APP)
 # Their first score measures generality, so they are run only when named.
-UNSEEN = (wagtail_cms.APP, ihatemoney.APP)
+UNSEEN = (django_helpdesk.APP, ihatemoney.APP)
 APPS = {app.name: app for app in (*TUNED_ON, *UNSEEN)}
 
 
