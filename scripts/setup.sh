@@ -66,6 +66,14 @@ need_rust() {
     apt-get:"gcc libc6-dev" dnf:gcc pacman:gcc apk:"gcc musl-dev"
 }
 
+need_clippy() {
+  need_rust
+  if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+    say "installing rustfmt and clippy with rustup"
+    rustup component add rustfmt clippy
+  fi
+}
+
 have_browser() {
   local name
   for name in chromium-headless-shell chrome-headless-shell chromium chromium-browser \
