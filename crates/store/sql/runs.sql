@@ -16,7 +16,7 @@ UPDATE runs SET status = $2, duration_ms = $3 WHERE id = $1 AND status IS NULL;
 -- name: end_open_attempts
 UPDATE attempts SET status = 'error', state = CASE state WHEN 'queued' THEN 'dropped' ELSE 'ended' END,
   reason = CASE state WHEN 'queued' THEN 'the run ended before this attempt began' ELSE $2 END
-WHERE run_id = $1 AND state <> 'ended';
+WHERE run_id = $1 AND state NOT IN ('ended', 'dropped');
 
 -- name: held_runs
 SELECT id AS value FROM runs WHERE status IS NULL AND is_held = 1;

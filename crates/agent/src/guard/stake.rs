@@ -33,10 +33,10 @@ impl Stake {
 
     /// Never [`Self::Possible`].
     pub fn of_request(request: &Request, policy: &Policy) -> Self {
-        let is_apps_own = request.cause.is_none()
-            || request.kind == RequestKind::Beacon
-            || request.on_load && sensitivity::is_incidental(request);
-        let is_write = request.may_write() && !is_apps_own && !traffic::only_reads(request, policy);
-        if is_write { Self::Likely } else { Self::None }
+        let is_incidental = request.on_load && sensitivity::is_incidental(request);
+        let writes = request.may_write() && !is_incidental && !traffic::only_reads(request, policy);
+        let is_grave =
+            request.kind == RequestKind::Page && sensitivity::may_change_data(&request.url);
+        if request.cause.is_some() && (writes || is_grave) { Self::Likely } else { Self::None }
     }
 }

@@ -129,11 +129,11 @@ impl Page {
                 self.state().traffic.conclude(request.index, RequestOutcome::Stopped);
                 held.stop(request.kind);
             }
-            (Diversion::Watch, Held::Request(paused)) => {
-                let id = paused.outgoing.request_id;
-                self.state().traffic.diversions.watched.insert(id.clone(), request.index);
-                let watched = json!({ "requestId": id, "interceptResponse": true });
-                paused.session.post("Fetch.continueRequest", watched);
+            (Diversion::Watch, Held::Request(mut paused)) => {
+                let id = paused.outgoing.request_id.clone();
+                self.state().traffic.diversions.watched.insert(id, request.index);
+                paused.is_watched = true;
+                return Some(Held::Request(paused));
             }
             (Diversion::Answer(mut reply), Held::Request(paused)) => {
                 if let Some(origin) = paused.outgoing.request.headers.get("Origin")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use surefoot_domain::action::Action;
 use surefoot_domain::observation::Observation;
-use surefoot_domain::request::{Request, RequestOutcome};
+use surefoot_domain::request::{Request, RequestKind, RequestOutcome};
 use tokio::sync::mpsc;
 
 use super::gate::Held;
@@ -20,8 +20,9 @@ pub trait Fence: Send + Sync {
     /// Nothing that the inputs so far have begun is still under way.
     async fn at_rest(&self);
 
-    /// Asked after the gate, of each request whose method may change data.
-    async fn admits(&self, write: &Request) -> bool;
+    /// Asked after the gate, of each request whose method may change data, and of each tab's
+    /// document, since a link can delete.
+    async fn admits(&self, request: &Request) -> bool;
 }
 
 pub(crate) struct Fenced {
@@ -43,7 +44,8 @@ impl Page {
         let page = Arc::downgrade(&self.inner);
         tokio::spawn(async move {
             while let Some(Passing { request, held, is_fresh }) = passing.recv().await {
-                if !request.may_write() || fence.admits(&request).await {
+                let only_reads = !request.may_write() && request.kind != RequestKind::Page;
+                if only_reads || fence.admits(&request).await {
                     held.release(is_fresh);
                     continue;
                 }

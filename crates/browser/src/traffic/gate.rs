@@ -24,6 +24,8 @@ pub(super) struct Paused {
     pub session: Session,
     pub outgoing: Outgoing,
     may_be_relayed: bool,
+    /// Its answer is to be paused too.
+    pub is_watched: bool,
 }
 
 pub(super) enum Held {
@@ -70,6 +72,9 @@ impl Paused {
         let mut request = json!({ "requestId": self.outgoing.request_id });
         if let Some(headers) = headers {
             request["headers"] = Value::from(headers);
+        }
+        if self.is_watched {
+            request["interceptResponse"] = Value::from(true);
         }
         self.session.post("Fetch.continueRequest", request);
     }
@@ -158,6 +163,7 @@ impl Page {
             session,
             outgoing: event.params()?,
             may_be_relayed: state.tabs.may_relay(event.session),
+            is_watched: false,
         };
         match state.traffic.index_of(&paused) {
             Some(index) => state.traffic.submit(index, paused),

@@ -111,6 +111,7 @@ async fn winding_up_spares_the_attempts_of_living_workers() {
     assert!(!store.end_unheld_attempts("r", "cancelled").await.unwrap());
     living.store().append("r", &passed()).await.unwrap();
     assert!(store.end_unheld_attempts("r", "cancelled").await.unwrap());
+    store.end_run("r", Status::Error, 0).await.unwrap();
     let attempts = store.attempts("r").await.unwrap();
     assert_eq!(attempts[0].status, Some(Status::Passed));
     assert!(attempts[1].reason.starts_with("effect unknown"));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use surefoot_browser::{ActError, BrowserError, Fence};
+use surefoot_browser::{ActError, BrowserError, Diversion, Fence};
 use surefoot_domain::action::{Action, ClickKind};
 use surefoot_domain::observation::Observation;
 use surefoot_domain::request::{Request, RequestOutcome};
@@ -74,4 +74,18 @@ async fn what_a_fence_forbids_is_not_sent() {
     let refused = page.act(&seen, &mark).await;
     assert!(matches!(refused, Err(ActError::Browser(BrowserError::Fenced { .. }))));
     control(&page.observe().await.unwrap(), "Mark");
+}
+
+#[tokio::test]
+async fn a_write_whose_answer_is_watched_needs_the_fences_leave_too() {
+    let (page, server) = open(Site::new().page("/", PAGE)).await;
+    let clerk = Arc::new(Clerk { forbids_writes: true.into(), ..Clerk::default() });
+    page.set_fence(clerk.clone());
+    page.set_diverter(Arc::new(|_| Diversion::Watch));
+    click(&page, "Save").await;
+    assert_eq!(server.writes(), [""; 0]);
+
+    clerk.forbids_writes.store(false, Ordering::SeqCst);
+    let write = click(&page, "Save").await.effect.requests.remove(0);
+    assert!(server.hits() == ["save"] && page.reply_to(&write).is_some());
 }
