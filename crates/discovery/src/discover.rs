@@ -5,6 +5,7 @@ mod expedition;
 mod findings;
 mod focus;
 mod learnt;
+mod remote;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -22,7 +23,9 @@ use url::Url;
 pub(crate) use self::expedition::Expedition;
 pub use self::findings::{Finding, FindingKind, picture_key};
 pub(crate) use self::focus::Focus;
+pub use self::remote::Explorer;
 use crate::fence::Leave;
+use crate::journeys::folder::Folder;
 use crate::memory::{Change, Journey, Memories, Memory, Obstacle, PageKind, RecordType, Stop};
 use crate::walk::{Stuck, Walk};
 use crate::{journeys, map};
@@ -157,6 +160,19 @@ pub async fn discover(
     tell: &(dyn Fn(Progress) + Send + Sync),
     cancel: CancellationToken,
 ) -> Result<Report, ServiceError> {
+    match &settings.cluster {
+        Some(cluster) => remote::send(cluster, settings, options, tell, cancel).await,
+        None => discover_into(&Folder::OnDisk, settings, options, tell, cancel).await,
+    }
+}
+
+async fn discover_into(
+    folder: &Folder,
+    settings: &Settings,
+    options: &Options,
+    tell: &(dyn Fn(Progress) + Send + Sync),
+    cancel: CancellationToken,
+) -> Result<Report, ServiceError> {
     let started = Instant::now();
     let app = options.validate(settings)?;
     let mut settings = settings.clone();
@@ -164,11 +180,8 @@ pub async fn discover(
         settings.base_url = app.join("/").ok();
     }
     let cancel = cancel.child_token();
-    let expedition = Expedition::new(&settings, options, app, tell, cancel.clone())?;
-    std::fs::create_dir_all(&options.out).map_err(|error| {
-        let cause = format!("Scenarios can't be written to {}: {error}", options.out.display());
-        ServiceError::usage(cause, "name another folder")
-    })?;
+    let expedition = Expedition::new(&settings, options, folder, app, tell, cancel.clone())?;
+    folder.create(&options.out)?;
     let memories = Memories::open(&settings).await?;
     let known = memories.list(Some(&expedition.origin())).await?.pop().unwrap_or_default();
 

@@ -4,6 +4,7 @@ mod cart;
 mod checkout;
 mod draft;
 mod files;
+pub mod folder;
 mod form;
 mod keep;
 mod reading;

@@ -50,6 +50,10 @@ pub fn load_either(path: &Path) -> Result<Parsed, Invalid> {
     if scenario::is_contract(&read_whole(path)?) { load_contract(path) } else { load(path) }
 }
 
+pub fn is_contract(path: &Path) -> bool {
+    read(path).is_ok_and(|bytes| scenario::is_contract(&bytes))
+}
+
 fn read_whole(path: &Path) -> Result<Vec<u8>, Invalid> {
     let bytes = read(path).map_err(|error| {
         let whole_file = Location { file: path.display().to_string(), ..Location::default() };

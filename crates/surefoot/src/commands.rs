@@ -87,6 +87,9 @@ impl Command {
         matches!(
             self,
             Self::Run(_)
+                | Self::Extract(_)
+                | Self::Discover(_)
+                | Self::Memory(_)
                 | Self::Approvals(_)
                 | Self::Runs(_)
                 | Self::Metrics(_)
@@ -97,6 +100,7 @@ impl Command {
                 | Self::CopyStore
         )
     }
+
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         if global.cluster && !self.knows_clusters() {
             let cause = "this command works only on this machine";

@@ -71,14 +71,8 @@ type Render = fn(&RunReport) -> std::io::Result<String>;
 impl Reporting {
     /// Sees a run through as a command of its own, with a person to ask if it may need one.
     pub async fn attend(&self, mut run: Run, settings: &Settings, output: Output) -> Ending {
-        if let Some(cluster) = &settings.cluster {
-            // Whatever is wrong with the servers, the run itself reports.
-            if matches!(cluster.workers().await, Ok(0)) {
-                let queue = cluster.task_queue();
-                output.note(&snippet::warning(&format!(
-                    "the task queue {queue:?} has no worker; the run waits for `surefoot worker`"
-                )));
-            }
+        if settings.cluster.is_some() {
+            warn_if_no_worker(settings, output).await;
         } else if run.may_pause() || is_at_terminal() {
             // Someone at a terminal can also be asked about what no file foresaw, such as a CAPTCHA.
             let Some(desk) = Audience::desk(settings) else {
@@ -187,6 +181,18 @@ impl Reporting {
             (self.summary.clone(), markdown::render),
         ];
         files.into_iter().filter_map(|(path, render)| Some((path?, render)))
+    }
+}
+
+/// Whatever is wrong with a cluster's servers, the run itself reports.
+pub async fn warn_if_no_worker(settings: &Settings, output: Output) {
+    if let Some(cluster) = &settings.cluster
+        && matches!(cluster.workers().await, Ok(0))
+    {
+        let queue = cluster.task_queue();
+        output.note(&snippet::warning(&format!(
+            "the task queue {queue:?} has no worker; the run waits for `surefoot worker`"
+        )));
     }
 }
 

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::{Finding, Focus, Options, Progress};
+use crate::journeys::folder::Folder;
 use crate::memory::{Journey, Obstacle, RecordType, Stop};
 use crate::rig::Rig;
 use crate::walk::Stuck;
@@ -19,6 +20,7 @@ use crate::walk::Stuck;
 pub struct Expedition<'a> {
     pub rig: Rig<'a>,
     pub options: &'a Options,
+    pub folder: &'a Folder,
     /// Where it starts.
     pub app: Url,
     /// Its `approval_required` has the side effects that were not allowed.
@@ -45,6 +47,7 @@ impl<'a> Expedition<'a> {
     pub fn new(
         settings: &'a Settings,
         options: &'a Options,
+        folder: &'a Folder,
         app: Url,
         tell: &'a (dyn Fn(Progress) + Send + Sync),
         cancel: CancellationToken,
@@ -61,7 +64,7 @@ impl<'a> Expedition<'a> {
         let forbidden = EffectClass::SENSITIVE.into_iter().filter(|it| !options.allow.contains(it));
         policy.approval_required = forbidden.collect();
         let focus = Focus::new(options.focus.as_deref());
-        Ok(Self { rig, options, app, policy, blank, focus, tell, notes: Mutex::default() })
+        Ok(Self { rig, options, folder, app, policy, blank, focus, tell, notes: Mutex::default() })
     }
 
     pub fn origin(&self) -> String {

@@ -75,7 +75,7 @@ async fn settle(
         || if expedition.rig.cancel.is_cancelled() { Err(Stuck::out_of_time()) } else { Ok(()) };
     let outcome = |status, happened| Outcome { status, happened, proof: None };
     // What the app does today must not replace an expectation that it has stopped meeting.
-    if let Existing::Untouched(old) = files::inspect(path)
+    if let Existing::Untouched(old) = expedition.folder.inspect(path)
         && old != text
         && let Ok(job) = prepare(expedition, &old, path)
     {
@@ -104,7 +104,7 @@ async fn settle(
     let (status, happened) = match proof.status {
         Verdict::Weak | Verdict::Error => (JourneyStatus::Dropped, proof.reason),
         verdict => {
-            let written = files::write(path, text).map_err(|error| {
+            let written = expedition.folder.write(path, text).map_err(|error| {
                 Stuck::new(Obstacle::Error, format!("{} can't be written: {error}", path.display()))
             })?;
             let proved = (verdict != Verdict::NoWrites).then(|| format!(", and {}", proof.reason));

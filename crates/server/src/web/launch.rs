@@ -8,10 +8,10 @@ use axum::http::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use surefoot_domain::event::Event;
-use surefoot_service::Settings;
 use surefoot_service::approvals::Desk;
 use surefoot_service::run::Run;
 use surefoot_service::settings::Layer;
+use surefoot_service::{Settings, files};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
@@ -25,7 +25,7 @@ const MOST_AT_ONCE: u32 = 8;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Order {
-    /// Files or folders, from the project's folder. With none, all the Scenarios that the server offers.
+    /// Files or folders, or one task contract, from the project's folder. With none, all the Scenarios that the server offers.
     #[serde(default)]
     paths: Vec<PathBuf>,
     /// Only the Scenarios with one of these.
@@ -103,7 +103,10 @@ impl Site {
             [] => vec![self.scenarios.clone()],
             paths => paths.iter().map(|path| self.inside(path)).collect::<Result<_, _>>()?,
         };
-        let run = Run::of_files(&settings, &paths, &order.tags)?;
+        let run = match &paths[..] {
+            [path] if files::is_contract(path) => Run::of_contract(&settings, path)?,
+            paths => Run::of_files(&settings, paths, &order.tags)?,
+        };
         let run = run.repeated(order.repeat.unwrap_or(NonZeroU32::MIN))?;
         Ok(run.replaying(order.replay.unwrap_or(true)).attended(Desk::new(&settings)))
     }

@@ -53,7 +53,7 @@ struct Worker {
     settings: Settings,
     store: Store,
     browsers: Arc<Browsers>,
-    specialist: Option<Box<dyn Specialist>>,
+    specialist: Box<dyn Specialist>,
     commissions: Commissions,
     stop: Stop,
     events: UnboundedSender<WorkerEvent>,
@@ -67,7 +67,7 @@ impl Cluster {
         &self,
         settings: &Settings,
         slots: NonZeroUsize,
-        specialist: Option<Box<dyn Specialist>>,
+        specialist: Box<dyn Specialist>,
         stop: Stop,
         events: UnboundedSender<WorkerEvent>,
     ) -> Result<(), ServiceError> {

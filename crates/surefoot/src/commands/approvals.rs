@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::output::Output;
 use crate::output::style::inert_line;
 use crate::pause::{card, user_name};
+use crate::reporters::records::{Outlets, extraction_of};
 use crate::reporters::terminal::recount;
 
 #[derive(Debug, Subcommand)]
@@ -122,6 +123,9 @@ async fn show_sequel(inbox: &Inbox, id: &str, output: Output) -> Ending {
     };
     output.say(&recount(&report));
     waiting(&report).iter().for_each(|approval| output.say(&format!("\n{}", card(approval))));
-    output.document(&report);
+    match extraction_of(&report) {
+        Some(_) => Outlets::default().publish(&report, output),
+        None => output.document(&report),
+    }
     Ok(report.status.exit_code().into())
 }

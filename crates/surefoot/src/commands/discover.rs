@@ -17,6 +17,7 @@ use crate::failure::Failure;
 use crate::interrupt::until_interrupted;
 use crate::output::style::{BAD, FAINT, STRONG, counted, duration, inert_line, paint};
 use crate::output::{Output, snippet};
+use crate::watch::warn_if_no_worker;
 
 #[derive(Debug, Args)]
 pub struct Discover {
@@ -75,6 +76,7 @@ impl Discover {
             max_seconds: self.max_time,
             max_pages: self.max_pages,
         };
+        warn_if_no_worker(&settings, output).await;
         let tell = |progress| output.note(&progress_line(&progress));
         let discovering =
             async |cancel| discover::discover(&settings, &options, &tell, cancel).await;

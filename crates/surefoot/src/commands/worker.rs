@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use serde_json::json;
+use surefoot_discovery::discover::Explorer;
 use surefoot_service::Settings;
 use surefoot_service::cluster::worker::{Stop, WorkerEvent};
 use surefoot_service::settings::Layer;
@@ -42,8 +43,8 @@ impl Worker {
             output.note(&format!("{now} {}", inert_line(text)));
         };
         let (stop, (sender, mut events)) = (Stop::default(), mpsc::unbounded_channel());
-        let working =
-            settings.on_cluster()?.work(&settings, self.slots, None, stop.clone(), sender);
+        let (cluster, explorer) = (settings.on_cluster()?, Box::new(Explorer));
+        let working = cluster.work(&settings, self.slots, explorer, stop.clone(), sender);
         let overdue = async {
             stop.drain.cancelled().await;
             tokio::time::sleep(self.drain).await;

@@ -25,7 +25,7 @@ const NOT_TABULATED: [&str; 2] = ["source_url", "observed_at"];
 
 type Render = fn(&Extraction) -> io::Result<Vec<u8>>;
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct Outlets {
     /// Write the records as CSV
     #[arg(long, value_name = "FILE")]
@@ -106,7 +106,7 @@ impl Outlets {
     }
 }
 
-fn extraction_of(report: &RunReport) -> Option<&Extraction> {
+pub fn extraction_of(report: &RunReport) -> Option<&Extraction> {
     report.scenarios.first()?.extraction.as_ref()
 }
 

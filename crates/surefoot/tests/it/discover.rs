@@ -1,6 +1,6 @@
 //! `surefoot discover` and `surefoot memory`, judged by the apps' own records.
 
-mod library;
+pub mod library;
 
 use serde_json::Value;
 use surefoot_sample::{Bug, PASSWORD, Sample};

@@ -14,10 +14,10 @@ const FORM: &str = "<form method=post action=/session><label>User <input></label
 const HOME: &str = "<h1>Welcome</h1><a href=/reports>Reports</a> <button onclick=\"fetch('/hit/save', { method: 'POST' })\">Save</button>";
 const REPORTS: &str =
     "<h1>Reports</h1><button onclick=\"this.outerHTML = 'Shown'\">Expand</button>";
-const LOGIN: &str = "name: Sign in\nstart: /\nsecrets: { password: { file: password.txt } }\nsteps: [Sign in as ann with the password]\noutcomes: [text: Welcome]";
+pub const LOGIN: &str = "name: Sign in\nstart: /\nsecrets: { password: { file: password.txt } }\nsteps: [Sign in as ann with the password]\noutcomes: [text: Welcome]";
 
 /// Its first session ends when the reports are asked for.
-fn app() -> Site {
+pub fn app() -> Site {
     let epoch = Arc::new(AtomicU32::new(0));
     let page = |body: &'static str, ends_session: bool| {
         let epoch = epoch.clone();

@@ -1,5 +1,6 @@
 //! Lets an input or a write out of the browser only once the store has it under a current token.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -12,9 +13,12 @@ use surefoot_domain::policy::Policy;
 use surefoot_domain::request::Request;
 use surefoot_domain::text::shorten;
 use surefoot_store::{Lease, StoreError};
+use tokio_util::sync::CancellationToken;
 
 const LONGEST_NOTE: usize = 200;
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// Well under the time after which an attempt blames the app for a write without an answer.
+const LONGEST_HOLD: Duration = Duration::from_secs(15);
 
 pub(super) struct LeaseFence {
     lease: Lease,
@@ -23,11 +27,25 @@ pub(super) struct LeaseFence {
     patience: Duration,
     /// Whether an intent is stored and still matters, as it no longer does after a write.
     has_intent: AtomicBool,
+    kept_back: OnceLock<String>,
+    /// The attempt's.
+    cancel: CancellationToken,
 }
 
 impl LeaseFence {
-    pub fn new(lease: Lease, policy: Policy, patience: Duration) -> Self {
-        Self { lease, policy, patience, has_intent: AtomicBool::new(false) }
+    pub fn new(
+        lease: Lease,
+        policy: Policy,
+        patience: Duration,
+        cancel: CancellationToken,
+    ) -> Self {
+        let (has_intent, kept_back) = Default::default();
+        Self { lease, policy, patience, has_intent, kept_back, cancel }
+    }
+
+    /// The first request that it stopped. What the page showed after that is no verdict on the app.
+    pub fn kept_back(&self) -> Option<&str> {
+        self.kept_back.get().map(String::as_str)
     }
 
     async fn note(&self, stake: Stake, what: &str) -> Result<(), StoreError> {
@@ -61,9 +79,15 @@ impl Fence for LeaseFence {
         }
     }
 
-    async fn admits(&self, write: &Request) -> bool {
-        let what = format!("{} {}", write.method, write.path());
-        self.note(Stake::of_request(write, &self.policy), &what).await.is_ok()
+    async fn admits(&self, request: &Request) -> bool {
+        let what = format!("{} {}", request.method, request.path());
+        let noting = self.note(Stake::of_request(request, &self.policy), &what);
+        let is_noted = matches!(tokio::time::timeout(LONGEST_HOLD, noting).await, Ok(Ok(())));
+        if !is_noted {
+            self.kept_back.set(shorten(&what, LONGEST_NOTE)).ok();
+            self.cancel.cancel();
+        }
+        is_noted
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use surefoot_cluster::{Ending, Turn as Offer};
@@ -75,7 +75,7 @@ impl Worker {
         let uploads = scratch()?;
         let scenario =
             parcel.unpack(&commission.shelf, &self.settings.project, uploads.path()).await?;
-        let (lease, lost) = match self.claim(offer, &scenario).await? {
+        let (lease, lost) = match self.claim(offer, &scenario, waiting).await? {
             Claim::Won { lease, lost } => (*lease, lost),
             Claim::Held => return Ok(Ending::Open),
             Claim::Ended => return Ok(Ending::Ended),
@@ -110,8 +110,18 @@ impl Worker {
     }
 
     /// Waits while a living worker has it: Temporal may lose sight of one, as in its own restart.
-    async fn claim(&self, offer: &Offer, scenario: &Scenario) -> Result<Claim, StoreError> {
+    async fn claim(
+        &self,
+        offer: &Offer,
+        scenario: &Scenario,
+        waiting: &Notify,
+    ) -> Result<Claim, StoreError> {
+        let started = Instant::now();
         loop {
+            // Its holder has outlived a whole term, and may wait for a person for hours.
+            if started.elapsed() > 2 * offer.lost_after {
+                waiting.notify_one();
+            }
             let bid = Bid {
                 run: offer.run.clone(),
                 attempt: offer.attempt,
@@ -165,22 +175,27 @@ impl Shift<'_> {
             Ok(kit) => kit,
             Err(why) => return unable(why),
         };
-        let fence =
-            LeaseFence::new(self.lease.clone(), scenario.policy.clone(), self.offer.lost_after);
-        let fence = Some(SharedFence(Arc::new(fence)));
-        if let Some(request) = commission.order.task.mission.clone() {
+        let (lease, policy) = (self.lease.clone(), scenario.policy.clone());
+        let own =
+            Arc::new(LeaseFence::new(lease, policy, self.offer.lost_after, self.cancel.clone()));
+        let fence = Some(SharedFence(own.clone()));
+        let report = if let Some(request) = commission.order.task.mission.clone() {
             let posting = kit.settings.posting.clone().map(|posting| Posting { fence, ..posting });
             let settings = Settings { posting, ..kit.settings.clone() };
             let sent = self.go_on_mission(settings, &scenario, request).await;
-            return sent.unwrap_or_else(|error| unable(&error.to_string()));
-        }
-        match kit.job(scenario) {
-            Ok(mut job) => {
-                job.fence = fence;
-                self.take_turn(kit, parcel, job).await
+            sent.unwrap_or_else(|error| unable(&error.to_string()))
+        } else {
+            match kit.job(scenario) {
+                Ok(mut job) => {
+                    job.fence = fence;
+                    self.take_turn(kit, parcel, job).await
+                }
+                Err(why) => unable(&why),
             }
-            Err(why) => unable(&why),
-        }
+        };
+        let Some(request) = own.kept_back() else { return report };
+        let why = format!("{request} was not sent, since the cluster's database did not answer");
+        ScenarioReport { status: Status::Error, reason: unable(&why).reason, ..report }
     }
 
     async fn go_on_mission(
@@ -189,20 +204,22 @@ impl Shift<'_> {
         stand_in: &Scenario,
         request: serde_json::Value,
     ) -> Result<ScenarioReport, ServiceError> {
-        let unskilled = || ServiceError::usage("this kind of run is not known", "update Surefoot");
-        let specialist = self.worker.specialist.as_ref().ok_or_else(unskilled)?;
         if !stand_in.policy.safe_to_repeat {
             // It has many pages open, so that one's rest says nothing of the others.
             self.lease.note_write("it had begun with leave to write").await?;
         }
         let (journal, attempt, started) =
-            (self.journal.clone(), self.offer.attempt, std::time::Instant::now());
+            (self.journal.clone(), self.offer.attempt, Instant::now());
         journal.tell(attempt, Progress::Started { name: stand_in.name.clone(), repeat: 1 });
+        let (sender, mut dispatches) = mpsc::unbounded_channel();
+        let shelf = Shelf::of_run(&self.lease.store(), &self.offer.run);
+        let going =
+            self.worker.specialist.carry_out(settings, request, sender, self.cancel.clone());
         let doing =
-            move |text| journal.tell(attempt, Progress::StepStarted { phase: Phase::Route, text });
-        let going = specialist.carry_out(settings, request, Box::new(doing), self.cancel.clone());
-        let Debriefing { status, reason, reply } = going.await?;
-        Shelf::of_run(&self.lease.store(), &self.offer.run).put(REPLY, &reply).await?;
+            |text| journal.tell(attempt, Progress::StepStarted { phase: Phase::Route, text });
+        let (debriefing, ()) = tokio::join!(going, shelf.post_news(&mut dispatches, doing));
+        let Debriefing { status, reason, reply } = debriefing?;
+        shelf.put(REPLY, &reply).await?;
         let duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         Ok(ScenarioReport { status, duration_ms, ..ScenarioReport::unstarted(stand_in, reason) })
     }

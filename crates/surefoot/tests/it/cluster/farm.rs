@@ -101,6 +101,11 @@ impl Farm {
         Served::of(command.envs(self.variables.clone())).await
     }
 
+    pub async fn sql(&self, statement: &str) {
+        let (_, url) = self.variables.iter().find(|it| it.0 == "SUREFOOT_DATABASE_URL").unwrap();
+        Ran::of(Command::new("psql").args([url, "--command", statement])).await.exited(0);
+    }
+
     pub async fn last_run(&self) -> Value {
         self.run(&["runs", "list"]).await.exited(0).json()["runs"][0].clone()
     }

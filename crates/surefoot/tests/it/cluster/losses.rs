@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::Value;
+use surefoot_testkit::Site;
 
 use super::farm::{Farm, LOST_AFTER_SECONDS, ended, send, servers};
 use super::shop::scenario;
+use crate::project::Project;
+use crate::recovery;
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn two_hundred_scenarios_outlive_a_worker_and_a_restart_of_temporal() {
     let names: Vec<_> = (0..200).map(|number| format!("n{number:03}")).collect();
     let farm = Farm::new(&names.iter().map(String::as_str).collect::<Vec<_>>()).await;
@@ -80,6 +84,7 @@ fn collect_pictures<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_lost_attempt_starts_again_only_if_that_doubles_nothing() {
     let repeatable = scenario("repeatable") + "policy: { safe_to_repeat: true }\n";
     let farm = Farm::new(&["loading", "writing"]).await.with("suite/repeatable.yaml", &repeatable);
@@ -101,6 +106,7 @@ async fn a_lost_attempt_starts_again_only_if_that_doubles_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_frozen_worker_that_wakes_after_its_replacement_sends_nothing() {
     let farm = Farm::new(&["a"]).await;
     let loading = farm.shop.stall("/page/a");
@@ -118,4 +124,64 @@ async fn a_frozen_worker_that_wakes_after_its_replacement_sends_nothing() {
     writing.cancel();
     assert_eq!(ended(running).await.exited(0).each("status"), ["passed"]);
     assert_eq!(farm.shop.writes("a"), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
+async fn a_write_by_a_link_a_beacon_or_a_second_start_is_not_made_again() {
+    let page = "<button onclick=\"location = '/notes/3/delete'\">Tidy</button>
+        <button onclick=\"navigator.sendBeacon('/hit/star'); this.innerText = 'Starred'\">Star</button>";
+    let site = recovery::app().page("/list", page).page("/notes/3/delete", "<p>Tidied");
+    let pressing = |label: &str| {
+        let steps = format!("Click {label}, Go to /page/{label}");
+        scenario(label).replace(&format!("/page/{label}"), "/list").replace("Click Save", &steps)
+    };
+    let expiring = "name: Save\nstart: /\nlogin: ann\noutcomes: [text: Stored]
+steps: [Open Reports, Click Expand, Go to /page/second, Click Save]";
+    let farm = Farm::on(site, &[])
+        .await
+        .with("surefoot.toml", "[logins.ann]\nscenario = 'ann.yaml'\n")
+        .with("ann.yaml", recovery::LOGIN)
+        .with("suite/a.yaml", &pressing("Tidy"))
+        .with("suite/b.yaml", &pressing("Star"))
+        .with("suite/c.yaml", expiring);
+    let stalled = ["/page/Tidy", "/page/Star", "/write/second"];
+    let _never = stalled.map(|path| farm.shop.stall(path));
+    let with_key = || Project::new().with("password.txt", "tide-table-41");
+    let doomed = farm.worker_in(with_key(), &[], &[]).await;
+    let running = farm.start(&["run", "suite"]);
+    for path in stalled {
+        farm.shop.until_asked(path).await;
+    }
+    send(&doomed.child, Signal::KILL);
+    let _heir = farm.worker_in(with_key(), &[], &[]).await;
+
+    let reasons = ended(running).await.exited(5).each("reason");
+    let writes = [("GET", "/notes/3/delete"), ("POST", "/hit/star"), ("POST", "/write/second")];
+    for ((method, path), reason) in writes.into_iter().zip(reasons) {
+        assert!(reason.as_str().unwrap().contains(&format!("after {method} {path}")), "{reason}");
+        assert_eq!(farm.shop.server.requests_to(path).len(), 1, "{path}");
+    }
+    assert_eq!(farm.shop.server.requests_to("/session").len(), 2, "it had a second start");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
+async fn a_write_that_the_database_keeps_back_is_an_error_whatever_the_page_says() {
+    let hopeful = "<p id=state></p><button onclick=\"fetch('/page/ready').then(() => {
+        state.innerText = 'Stored'; fetch('/write/a', { method: 'POST' }) })\">Save</button>";
+    let farm = Farm::on(Site::new().page("/hopeful", hopeful), &[])
+        .await
+        .with("a.yaml", &scenario("a").replace("/page/a", "/hopeful"));
+    let ready = farm.shop.stall("/page/ready");
+    let _worker = farm.worker(1).await;
+    let running = farm.start(&["run", "a.yaml"]);
+    farm.shop.until_asked("/page/ready").await;
+    // Only the note of a write needs this column, so the verdict can be stored.
+    farm.sql("ALTER TABLE leases RENAME written TO unusable").await;
+    ready.cancel();
+
+    let reason = ended(running).await.exited(5).each("reason").remove(0);
+    assert!(reason.as_str().unwrap().contains("POST /write/a was not sent"), "{reason}");
+    assert_eq!(farm.shop.writes("a"), 0);
 }

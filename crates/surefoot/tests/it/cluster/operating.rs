@@ -8,6 +8,7 @@ use super::shop::scenario;
 use crate::project::Project;
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn ctrl_c_stops_the_attempt_in_hand_and_starts_no_other() {
     let farm = Farm::new(&["a", "b", "c"]).await;
     let _never = farm.shop.stall("/page/a");
@@ -24,6 +25,7 @@ async fn ctrl_c_stops_the_attempt_in_hand_and_starts_no_other() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_run_outlives_the_dashboard_that_started_it_and_can_be_cancelled_in_temporal() {
     let farm = Farm::new(&["a"]).await;
     let _never = farm.shop.stall("/page/a");
@@ -40,6 +42,7 @@ async fn a_run_outlives_the_dashboard_that_started_it_and_can_be_cancelled_in_te
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_draining_worker_finishes_what_it_can_and_hands_back_what_has_not_written() {
     let farm = Farm::new(&["finishing", "stuck"]).await.with("later.yaml", &scenario("later"));
     let (finishing, _never) = (farm.shop.stall("/write/finishing"), farm.shop.stall("/page/stuck"));
@@ -63,6 +66,7 @@ async fn a_draining_worker_finishes_what_it_can_and_hands_back_what_has_not_writ
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_schedule_runs_until_it_is_removed() {
     let farm = Farm::new(&["a"]).await;
     let _worker = farm.worker(1).await;
@@ -88,6 +92,7 @@ async fn a_schedule_runs_until_it_is_removed() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_copied_run_opens_in_the_clusters_dashboard() {
     let farm = Farm::new(&["a"]).await;
     farm.run(&["copy-store"]).await.exited(2);

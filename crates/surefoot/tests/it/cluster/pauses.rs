@@ -18,6 +18,7 @@ fn pending(listed: &Value) -> Vec<&Value> {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn an_approval_through_the_api_resumes_the_right_worker() {
     let farm = Farm::new(&[])
         .await
@@ -62,6 +63,7 @@ async fn an_approval_through_the_api_resumes_the_right_worker() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_pause_frees_its_slot_and_outlives_the_command() {
     let farm = Farm::new(&["c"])
         .await
@@ -86,6 +88,7 @@ async fn a_pause_frees_its_slot_and_outlives_the_command() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn the_approval_of_a_lost_worker_is_asked_for_again() {
     let farm = Farm::new(&[]).await.with("a.yaml", &purchase("a"));
     let doomed = farm.worker(1).await;

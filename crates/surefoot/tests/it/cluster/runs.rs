@@ -27,6 +27,7 @@ outcomes: [{ text: in=1 }]
 ";
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn workers_give_the_verdicts_of_a_local_run_and_temporal_sees_only_ids() {
     let site = Site::new().page("/login", SIGN_IN_PAGE).page("/upload", UPLOAD_PAGE);
     let farm = Farm::on(site, &["a"])
@@ -73,6 +74,7 @@ async fn workers_give_the_verdicts_of_a_local_run_and_temporal_sees_only_ids() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_run_of_several_batches_keeps_to_its_jobs() {
     // Without its secret an attempt ends at once, so that many are quick.
     let quick = scenario("a") + "secrets: { key: { env: NO_SUCH_VARIABLE } }\n";
@@ -92,6 +94,7 @@ async fn a_run_of_several_batches_keeps_to_its_jobs() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers that scripts/test-cluster starts"]
 async fn a_server_that_is_not_there_is_named_and_no_password_is_shown() {
     let farm = Farm::new(&["a"]).await;
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
