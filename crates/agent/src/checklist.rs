@@ -1,5 +1,8 @@
 //! A step as an ordered list of items. The host makes it, so no decider can drop or add one.
 
+#[cfg(test)]
+mod tests;
+
 use surefoot_domain::values::Values;
 
 use crate::language::intent::{Intent, Reading};

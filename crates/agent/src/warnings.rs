@@ -1,5 +1,7 @@
 //! What a reader of the report should know about a page, though no step caused it.
 
+use std::time::Duration;
+
 use surefoot_browser::Page;
 use surefoot_domain::effect::{Effect, ProblemKind};
 use surefoot_domain::observation::DialogKind;
@@ -7,6 +9,8 @@ use surefoot_domain::text::shorten;
 
 const MOST_OF_A_KIND: usize = 3;
 const LONGEST_MESSAGE: usize = 200;
+/// The attempt may have ended because the page hangs.
+const FONT_LIMIT: Duration = Duration::from_secs(5);
 
 /// The alerts and exceptions of the start page. Many sound pages log errors as they load.
 pub(crate) fn on_arrival(effect: &Effect) -> Vec<String> {
@@ -23,7 +27,8 @@ pub(crate) fn on_arrival(effect: &Effect) -> Vec<String> {
 
 /// Text with no font is read and typed as usual, but is boxes to a person or a model that looks.
 pub(crate) async fn missing_fonts(page: &Page) -> Option<String> {
-    let scripts = page.scripts_without_font().await.ok().filter(|it| !it.is_empty())?.join(", ");
+    let scripts = tokio::time::timeout(FONT_LIMIT, page.scripts_without_font()).await.ok()?;
+    let scripts = scripts.ok().filter(|it| !it.is_empty())?.join(", ");
     Some(format!(
         "this machine has no font for some of the page's text ({scripts}), so screenshots show \
          boxes; install one, such as the Noto fonts"

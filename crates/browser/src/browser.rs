@@ -29,6 +29,7 @@ struct Inner {
     pages: Pages,
     version: String,
     executable: Option<PathBuf>,
+    lacks_sandbox: bool,
     process: Mutex<Option<Process>>,
 }
 
@@ -36,9 +37,19 @@ impl Browser {
     pub async fn launch(options: &LaunchOptions) -> Result<Self, BrowserError> {
         let executable = options.find_executable()?;
         let failed = |reason| BrowserError::Launch { executable: executable.clone(), reason };
-        let (process, transport) = Process::start(&executable, options.headed)
-            .map_err(|error| failed(error.to_string()))?;
-        let mut inner = Inner::connect(transport).await.map_err(|error| {
+        let start = async |sandboxed| {
+            let (process, transport) = Process::start(&executable, options.headed, sandboxed)
+                .map_err(|error| failed(error.to_string()))?;
+            Ok::<_, BrowserError>((Inner::connect(transport).await, process))
+        };
+        // Chromium refuses to start as root with its sandbox on.
+        let mut sandboxed = !rustix::process::geteuid().is_root();
+        let (mut connected, mut process) = start(sandboxed).await?;
+        if sandboxed && connected.is_err() && process.found_no_sandbox() {
+            sandboxed = false;
+            (connected, process) = start(sandboxed).await?;
+        }
+        let mut inner = connected.map_err(|error| {
             let what = match error {
                 BrowserError::Disconnected => "it quit at once",
                 _ => "it does not answer as Chromium would",
@@ -49,6 +60,7 @@ impl Browser {
             }
         })?;
         inner.executable = Some(executable);
+        inner.lacks_sandbox = !sandboxed;
         inner.process = Mutex::new(Some(process));
         Ok(Self { inner: Arc::new(inner) })
     }
@@ -89,6 +101,11 @@ impl Browser {
         self.inner.executable.as_deref()
     }
 
+    /// Whether it had to be launched with its sandbox off.
+    pub fn lacks_sandbox(&self) -> bool {
+        self.inner.lacks_sandbox
+    }
+
     /// The id of a launched browser's process, and of its process group.
     pub fn process_id(&self) -> Option<u32> {
         self.inner.process.lock().as_ref().map(Process::id)
@@ -124,7 +141,7 @@ impl Inner {
         });
         let root = Session::root(&connection);
         let process = Mutex::default();
-        let mut inner = Self { root, pages, version: String::new(), executable: None, process };
+        let mut inner = Self { root, pages, version: String::new(), executable: None, lacks_sandbox: false, process };
         inner.version = inner.root.call::<Version>("Browser.getVersion", json!({})).await?.product;
         let targets = page::auto_attach(&["page", "service_worker", "shared_worker"]);
         inner.root.send("Target.setAutoAttach", targets).await?;

@@ -7,7 +7,7 @@ use surefoot_domain::action::Refusal;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum BrowserError {
     #[error(
-        "no Chromium or Chrome was found on PATH; install one (on Debian: `apt install chromium`), or name it in SUREFOOT_BROWSER"
+        "no Chromium or Chrome was found; install one (on Debian: `apt install chromium`), or name it in SUREFOOT_BROWSER"
     )]
     NotFound,
     #[error(
@@ -29,6 +29,8 @@ pub enum BrowserError {
         "the page did not answer {method} within {seconds} s; a script of its own may be stuck"
     )]
     Timeout { method: String, seconds: u64 },
+    #[error("the page has more than 1,000,000 elements; open a filtered or paged view of it")]
+    TooLarge,
     /// The page is frozen until a confirm, a prompt or a leave-page question is answered.
     #[error("a dialog is waiting for an answer")]
     DialogOpen,

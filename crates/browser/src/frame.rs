@@ -51,6 +51,7 @@ pub(crate) struct RemoteObject {
     pub value: Value,
     pub object_id: Option<String>,
     pub description: Option<String>,
+    class_name: String,
 }
 
 impl RemoteObject {
@@ -86,6 +87,7 @@ pub(crate) struct Evaluated {
 impl Evaluated {
     pub fn returned(self) -> Result<RemoteObject, BrowserError> {
         match self.exception_details {
+            Some(_) if self.result.class_name == "PageTooLarge" => Err(BrowserError::TooLarge),
             Some(exception) => Err(BrowserError::Script { message: exception.into_text() }),
             None => Ok(self.result),
         }

@@ -1,5 +1,7 @@
 //! Finds Chromium and owns its process. Chromium quits when its pipe closes, so it can't outlive us.
 
+mod find;
+
 use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -8,31 +10,19 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 use tokio::net::unix::pipe;
 
 use crate::BrowserError;
 use crate::cdp::transport::Transport;
 
-/// These start in a third of the time, but can't show a window.
-const HEADLESS_SHELLS: [&str; 3] =
-    ["chromium-headless-shell", "chrome-headless-shell", "headless_shell"];
-const BROWSERS: [&str; 9] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-];
 const FLAGS: &str = include_str!("launch/flags.txt");
 const PREFERENCES: &str = include_str!("launch/preferences.json");
 const LOG_FILE: &str = "stderr.log";
 const LOG_LINES_SHOWN: usize = 8;
+const NO_SANDBOX_SIGNS: [&str; 3] =
+    ["No usable sandbox", "Failed to move to new namespace", "The SUID sandbox helper binary"];
 
 #[derive(Debug, Clone, Default)]
 pub struct LaunchOptions {
@@ -50,9 +40,7 @@ impl LaunchOptions {
                 reason: "there is no such program".to_owned(),
             });
         }
-        let shells = HEADLESS_SHELLS.iter().filter(|_| !self.headed);
-        let found = shells.chain(&BROWSERS).find_map(|name| which::which(name).ok());
-        found.ok_or(BrowserError::NotFound)
+        find::find(self.headed).ok_or(BrowserError::NotFound)
     }
 }
 
@@ -63,7 +51,7 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn start(executable: &Path, headed: bool) -> io::Result<(Self, Transport)> {
+    pub fn start(executable: &Path, headed: bool, sandboxed: bool) -> io::Result<(Self, Transport)> {
         let profile = private_folder("surefoot-")?;
         std::fs::create_dir(profile.path().join("Default"))?;
         std::fs::write(profile.path().join("Default/Preferences"), PREFERENCES)?;
@@ -78,10 +66,11 @@ impl Process {
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .args((!headed).then_some("--headless"))
             .args((!headed).then_some("--disable-gpu"))
-            // Chromium refuses to start as root with its sandbox on.
-            .args(geteuid().is_root().then_some("--no-sandbox"))
+            .args((!sandboxed).then_some("--no-sandbox"))
             // Its own temporary files then go when the profile does.
             .env("TMPDIR", profile.path())
+            // Or else its crash handler needs a user's folder that can be written to.
+            .env("BREAKPAD_DUMP_LOCATION", profile.path())
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG_FILE))?)
@@ -100,10 +89,20 @@ impl Process {
         self.child.id()
     }
 
+    fn log(&self) -> String {
+        let log = std::fs::read(self.profile.path().join(LOG_FILE)).unwrap_or_default();
+        String::from_utf8_lossy(&log).into_owned()
+    }
+
+    /// Whether it quit because this system lets it make no sandbox, as containers often don't.
+    pub fn found_no_sandbox(&self) -> bool {
+        let log = self.log();
+        NO_SANDBOX_SIGNS.iter().any(|sign| log.contains(sign))
+    }
+
     /// The end of what it wrote to stderr.
     pub fn last_words(&self) -> String {
-        let log = std::fs::read(self.profile.path().join(LOG_FILE)).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
+        let log = self.log();
         let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
         lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n")
     }

@@ -26,9 +26,6 @@ use self::hold::Waiting;
 use crate::Page;
 use crate::cause::{Cause, Tracer};
 
-/// The part of a body that is kept, in bytes.
-const BODY_LIMIT: usize = 1 << 20;
-
 #[derive(Default)]
 pub(crate) struct Traffic {
     redactor: Arc<Redactor>,
@@ -187,7 +184,7 @@ impl Traffic {
         let Some(body) = body else { return };
         // Cut after redacting, since half of a secret would not be recognised.
         let mut body = self.redactor.redact(&body);
-        body.truncate(body.floor_char_boundary(BODY_LIMIT));
+        body.truncate(body.floor_char_boundary(Request::KEPT_OF_BODY));
         body.shrink_to_fit();
         self.log[index].request.body = Some(body);
     }

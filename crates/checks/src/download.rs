@@ -28,9 +28,12 @@ pub(crate) async fn look(
             glob_matches(&normalize(&page.redact(glob)), &normalize(&download.name))
         })
     };
-    for Download { name, path, .. } in all.iter().filter(is_named) {
+    for Download { name, path, failure, .. } in all.iter().filter(is_named) {
         miss = match (path, contains) {
-            (None, _) => Miss::Unsettled(format!("{name} did not finish")),
+            (None, _) => match failure {
+                Some(why) => Miss::Differs(format!("{name} did not finish: {why}")),
+                None => Miss::Unsettled(format!("{name} did not finish")),
+            },
             (Some(_), None) => return Ok(name.clone()),
             (Some(path), Some(wanted)) => match text_of(path).await {
                 Ok(text) if text.contains(&normalize(wanted)) => return Ok(name.clone()),

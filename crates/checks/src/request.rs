@@ -40,9 +40,13 @@ pub(crate) fn look(pattern: &RequestPattern, log: &[Request]) -> Finding {
     };
     let is_undecided = pattern.status.is_some()
         && alike.iter().any(|sent| sent.outcome == RequestOutcome::Pending);
+    let is_unread = |sent: &&Request| sent.is_body_cut() && !fits(pattern, sent);
     match pattern.times {
         None if !fitting.is_empty() => Ok(observed),
         Some(times) if fitting.len() > times => Err(Miss::Final(observed)),
+        Some(_) if pattern.body_contains.is_some() && alike.iter().any(is_unread) => {
+            Err(Miss::Final("a body is larger than 1 MiB, so they can't be counted".to_owned()))
+        }
         _ if is_undecided => {
             Err(Miss::Unsettled(format!("an answer is still to come: {}", some_of(&alike))))
         }

@@ -60,6 +60,9 @@ pub struct Download {
     pub url: String,
     /// Inside the page's download folder; `None` until it is complete.
     pub path: Option<PathBuf>,
+    /// Why it will never be complete.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
 }
 
 /// Something that went wrong in the page. It is evidence, and decides no verdict by itself.

@@ -18,5 +18,6 @@ pub mod report;
 pub mod request;
 pub mod scenario;
 pub mod text;
+pub mod toml_file;
 pub mod usage;
 pub mod values;

@@ -21,6 +21,14 @@ pub struct Request {
 }
 
 impl Request {
+    /// The part of a body that is kept, in bytes.
+    pub const KEPT_OF_BODY: usize = 1 << 20;
+
+    /// Whether more may have been sent than [`Self::body`] holds. It is cut between characters.
+    pub fn is_body_cut(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.len() + 3 >= Self::KEPT_OF_BODY)
+    }
+
     /// Whether its method may change data. Policy and the ledger decide whether it counts as a write.
     pub fn may_write(&self) -> bool {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")

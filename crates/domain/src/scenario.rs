@@ -1,14 +1,14 @@
 //! A Scenario once it has been read and validated, with every `use` replaced by its steps.
 
 mod checks;
-mod diagnostic;
+pub(crate) mod diagnostic;
 mod fields;
 mod names;
 mod node;
 mod parse;
 mod protect;
 mod settings;
-mod source;
+pub(crate) mod source;
 mod steps;
 mod tree;
 mod write;

@@ -6,15 +6,18 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+use surefoot_domain::toml_file::TomlFile;
 use walkdir::WalkDir;
 
 use crate::EvalError;
 
-pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T, EvalError> {
-    let wrong = |cause: String| EvalError::usage(cause, "docs/evaluation.md describes a suite");
-    let text = fs::read_to_string(path)
-        .map_err(|error| wrong(format!("{} can't be read: {error}", path.display())))?;
-    toml::from_str(&text).map_err(|error| wrong(format!("{}: {error}", path.display())))
+pub fn read_toml<T: DeserializeOwned>(path: &Path, version: u32) -> Result<T, EvalError> {
+    let bytes = fs::read(path).map_err(|error| {
+        let cause = format!("{} can't be read: {error}", path.display());
+        EvalError::usage(cause, "docs/evaluation.md describes a suite")
+    })?;
+    let read = TomlFile::decode(path, &bytes).and_then(|file| file.read(version));
+    read.map_err(|it| EvalError::usage(format!("{}: {}", it.location, it.cause), it.fix))
 }
 
 /// `None` for a file that is missing or cut short.

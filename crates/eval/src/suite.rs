@@ -66,7 +66,8 @@ pub(crate) struct Site {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SuiteFile {
-    version: u32,
+    #[serde(rename = "version")]
+    _version: u32,
     name: String,
     #[serde(default)]
     comparisons: IndexMap<String, Vec<Variant>>,
@@ -89,11 +90,7 @@ impl Suite {
 
     /// Reads and checks every task, so that a mistake is found before anything runs.
     pub fn load(folder: &Path) -> Result<Self, EvalError> {
-        let mut file: SuiteFile = read_toml(&folder.join(SUITE_FILE))?;
-        if file.version != VERSION {
-            let cause = format!("the suite is of version {}", file.version);
-            return Err(EvalError::usage(cause, format!("this Surefoot reads version {VERSION}")));
-        }
+        let mut file: SuiteFile = read_toml(&folder.join(SUITE_FILE), VERSION)?;
         let folder = folder.canonicalize().map_err(EvalError::file("read", folder))?;
         let mut entries = Vec::new();
         for split in [Split::Development, Split::Holdout] {
@@ -155,7 +152,7 @@ fn folders_in(folder: &Path) -> BTreeSet<PathBuf> {
 }
 
 fn load_site(folder: PathBuf, common: PathBuf, split: Split) -> Result<Vec<Entry>, EvalError> {
-    let file: SiteFile = read_toml(&folder.join(TASKS_FILE))?;
+    let file: SiteFile = read_toml(&folder.join(TASKS_FILE), VERSION)?;
     let site_name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let site =
         Arc::new(Site { folder, common, replies: file.replies, background: file.background });

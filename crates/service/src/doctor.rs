@@ -67,7 +67,7 @@ fn finding(name: &'static str, tried: Result<String, impl ToString>, if_failed: 
 
 fn try_home(home: &Home) -> Result<String, ServiceError> {
     let path = home.create()?;
-    tempfile::tempfile_in(path).map_err(ServiceError::writing(path))?;
+    tempfile::tempfile_in(path).map_err(|source| home.unusable(source))?;
     Ok(path.display().to_string())
 }
 
@@ -79,7 +79,12 @@ async fn try_browser(options: &LaunchOptions) -> Result<String, BrowserError> {
     let took = started.elapsed().as_millis();
     browser.close().await;
     opened?;
-    Ok(format!("{} at {}, ready in {took} ms", browser.version(), executable.display()))
+    let sandbox = if browser.lacks_sandbox() {
+        "; its sandbox is off, since this is root or the system allows none"
+    } else {
+        ""
+    };
+    Ok(format!("{} at {}, ready in {took} ms{sandbox}", browser.version(), executable.display()))
 }
 
 async fn try_connecting(url: &Url) -> Result<String, String> {

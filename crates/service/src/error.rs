@@ -18,6 +18,8 @@ pub enum ServiceError {
     Usage { cause: String, fix: String },
     #[error("could not write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
+    #[error("could not use the home folder {}: {source}; set SUREFOOT_HOME to a folder that can be written to", path.display())]
+    Home { path: PathBuf, source: io::Error },
     #[error(transparent)]
     Browser(#[from] BrowserError),
     #[error(transparent)]

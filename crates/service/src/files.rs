@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use surefoot_domain::location::Location;
 use surefoot_domain::scenario::{self, Invalid, MAX_FILE_BYTES, Parsed};
+use surefoot_domain::toml_file::TomlFile;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::ServiceError;
@@ -54,6 +55,10 @@ pub fn is_contract(path: &Path) -> bool {
     read(path).is_ok_and(|bytes| scenario::is_contract(&bytes))
 }
 
+pub(crate) fn load_toml(path: &Path) -> Result<TomlFile, Invalid> {
+    Ok(TomlFile::decode(path, &read_whole(path)?)?)
+}
+
 fn read_whole(path: &Path) -> Result<Vec<u8>, Invalid> {
     let bytes = read(path).map_err(|error| {
         let whole_file = Location { file: path.display().to_string(), ..Location::default() };
@@ -97,6 +102,7 @@ fn below(folder: &Path) -> Result<Vec<PathBuf>, ServiceError> {
 fn is_scenario(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        && !path.to_string_lossy().ends_with(".schema.json")
         && !read(path)
             .is_ok_and(|bytes| scenario::is_fragment(&bytes) || scenario::is_contract(&bytes))
 }

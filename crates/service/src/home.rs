@@ -1,6 +1,7 @@
 //! The folder in which a project stores everything. It is owner-only and git-ignores itself.
 
 use std::fs::{self, DirBuilder, Permissions};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -24,9 +25,9 @@ impl Home {
 
     /// Makes the home if need be, and closes it to other users.
     pub fn create(&self) -> Result<&Path, ServiceError> {
-        let home = self.path();
-        make_private(home)?;
-        let mode = fs::metadata(home).map_err(ServiceError::writing(home))?.permissions().mode();
+        let (home, unusable) = (self.path(), |source| self.unusable(source));
+        make_private(home).map_err(unusable)?;
+        let mode = fs::metadata(home).map_err(unusable)?.permissions().mode();
         // Closing a folder such as /tmp would lock every other user out of it.
         if mode & STICKY != 0 {
             let cause = format!("the home folder {} is shared with other users", home.display());
@@ -34,11 +35,11 @@ impl Home {
         }
         if mode & 0o777 != OWNER_ONLY {
             fs::set_permissions(home, Permissions::from_mode(OWNER_ONLY))
-                .map_err(ServiceError::writing(home))?;
+                .map_err(unusable)?;
         }
         let ignore = home.join(".gitignore");
         if !ignore.exists() {
-            fs::write(&ignore, "*\n").map_err(ServiceError::writing(&ignore))?;
+            fs::write(&ignore, "*\n").map_err(unusable)?;
         }
         Ok(home)
     }
@@ -46,14 +47,17 @@ impl Home {
     /// A folder inside the home, made if need be.
     pub fn folder(&self, name: &str) -> Result<PathBuf, ServiceError> {
         let folder = self.create()?.join(name);
-        make_private(&folder)?;
+        make_private(&folder).map_err(|source| self.unusable(source))?;
         Ok(folder)
+    }
+
+    pub(crate) fn unusable(&self, source: io::Error) -> ServiceError {
+        ServiceError::Home { path: self.0.clone(), source }
     }
 }
 
-fn make_private(folder: &Path) -> Result<(), ServiceError> {
-    let made = DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(folder);
-    made.map_err(ServiceError::writing(folder))
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(folder)
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::ServiceError;
 use crate::settings::{FILE_NAME, WEB_ADDRESS_FIX, web_address};
+use crate::{ServiceError, schema};
 
 pub const DEFAULT_BASE_URL: &str = "http://localhost:3000";
 const SETTINGS: &str = include_str!("init/settings.toml");
@@ -28,13 +28,16 @@ pub fn init(folder: &Path, base_url: &str) -> Result<Initialised, ServiceError> 
         )
     })?;
     let settings = SETTINGS.replace("\"BASE_URL\"", &toml::Value::from(url.as_str()).to_string());
-    let scenarios = folder.join("scenarios");
-    fs::create_dir_all(&scenarios).map_err(ServiceError::writing(&scenarios))?;
-
     let mut outcome = Initialised::default();
-    for (path, content) in
-        [(folder.join(FILE_NAME), &*settings), (scenarios.join("first.yaml"), SCENARIO)]
-    {
+    for (name, content) in [
+        (FILE_NAME, settings),
+        ("scenarios/first.yaml", SCENARIO.to_owned()),
+        ("schemas/scenario.schema.json", format!("{:#}\n", schema::scenario())),
+        ("schemas/contract.schema.json", format!("{:#}\n", schema::contract())),
+    ] {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(ServiceError::writing(parent))?;
         match File::create_new(&path).and_then(|mut file| file.write_all(content.as_bytes())) {
             Ok(()) => outcome.created.push(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => outcome.kept.push(path),

@@ -19,6 +19,7 @@ pub mod login;
 pub mod record;
 mod routes;
 pub mod run;
+pub mod schema;
 pub mod sessions;
 pub mod settings;
 pub mod shard;

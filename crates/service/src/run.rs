@@ -7,7 +7,7 @@ mod schedule;
 mod share;
 mod turn;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ use surefoot_deciders::Deciders;
 use surefoot_domain::event::Progress;
 use surefoot_domain::report::ScenarioReport;
 use surefoot_domain::scenario::{Diagnostic, Invalid, Scenario};
+use surefoot_domain::text::comparable;
 use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
@@ -66,6 +67,7 @@ impl Run {
             }
         }
         refuse(diagnostics)?;
+        tell_apart(&mut scenarios, settings);
         Self::of_scenarios(settings, select(scenarios, tags)?)
     }
 
@@ -198,6 +200,18 @@ fn refuse(mut diagnostics: Vec<Diagnostic>) -> Result<(), ServiceError> {
         // A goal has no lines to point at.
         Some(first) if first.location.file.is_empty() => Err(first.clone().into()),
         Some(_) => Err(Invalid { diagnostics }.into()),
+    }
+}
+
+/// Reports and scripts know a Scenario by its name, so one that another shares gets its file added.
+fn tell_apart(scenarios: &mut [Scenario], settings: &Settings) {
+    let mut bearers = HashMap::<_, usize>::new();
+    for scenario in &*scenarios {
+        *bearers.entry(comparable(&scenario.name)).or_default() += 1;
+    }
+    for scenario in scenarios.iter_mut().filter(|it| bearers[&comparable(&it.name)] > 1) {
+        let file = settings.path_in_project(scenario.location.file.as_ref());
+        scenario.name = format!("{} ({file})", scenario.name);
     }
 }
 

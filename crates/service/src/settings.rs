@@ -117,7 +117,7 @@ impl Settings {
 
         let mut deciders = deciders::resolve(&layers, file.deciders(), variables)?;
         let weights = variables("SUREFOOT_WEIGHTS").map(|path| folder.join(path));
-        let weights = weights.or_else(|| Some(project.join(file.weights.as_ref()?)));
+        let weights = weights.or_else(|| Some(file::place(project, file.weights.as_ref()?)));
         deciders.tuning = tuning::resolve(weights.as_deref(), variables)?;
         let jobs = first(&layers, |layer| &layer.jobs).unwrap_or(NonZeroUsize::MIN);
         if jobs.get() > MAX_JOBS && cluster.is_none() {

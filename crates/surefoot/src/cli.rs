@@ -1,8 +1,12 @@
 //! The shape of the command line, and the options that every command takes.
 
+#[cfg(test)]
+mod tests;
+
 use std::process::ExitCode;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, ValueEnum};
 use surefoot_service::settings::{Layer, Profile, RunnerKind};
 
 use crate::commands::Command;
@@ -78,7 +82,11 @@ impl Global {
 }
 
 /// Shows the help or the version, or says what is wrong with the arguments.
-pub fn explain(error: &clap::Error) -> ExitCode {
+pub fn explain(mut error: clap::Error) -> ExitCode {
+    // Only now, so that no other command spends time on the examples.
+    if error.kind() == ErrorKind::DisplayHelp {
+        error = with_examples().try_get_matches().err().unwrap_or(error);
+    }
     if error.use_stderr() && mentions_json() {
         let message = error.render().to_string();
         let first_paragraph = message.split("\n\n").next().unwrap_or_default();
@@ -87,6 +95,22 @@ pub fn explain(error: &clap::Error) -> ExitCode {
     }
     error.print().ok();
     if error.use_stderr() { ExitCode::from(Failure::USAGE) } else { ExitCode::SUCCESS }
+}
+
+/// Each command that has examples, with their lines.
+fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let sections = include_str!("cli/examples.txt").split("\n\n");
+    sections.filter_map(|section| section.strip_prefix('[')?.split_once("]\n"))
+}
+
+fn with_examples() -> clap::Command {
+    examples().fold(Cli::command(), |cli, (name, lines)| {
+        let heading = *cli.get_styles().get_header();
+        let lines = lines.trim_end().replace('\n', "\n  ");
+        let section = format!("{heading}Examples:{heading:#}\n  {lines}");
+        // By way of the list, since changing one by its name would move it to the end.
+        cli.mut_subcommands(|it| if it.get_name() == name { it.after_help(&section) } else { it })
+    })
 }
 
 /// For arguments that could not be parsed.

@@ -18,6 +18,7 @@ mod prove;
 mod run;
 mod runs;
 mod schedules;
+mod schema;
 mod serve;
 pub mod sessions;
 mod worker;
@@ -66,16 +67,18 @@ pub enum Command {
     Schedules(schedules::Command),
     /// Copy this machine's runs, evidence and findings into the cluster's store
     CopyStore,
-    /// Check Scenario files without running them
+    /// Check Scenarios and contracts without running them
     Lint(lint::Lint),
     /// Run Scenarios on the bundled sample app, one of them against a planted bug
     Demo(demo::Demo),
     /// Measure deciders on a suite of tasks; with --session, run JavaScript in its page
     Eval(eval::Eval),
-    /// Write a surefoot.toml and a first Scenario
+    /// Write a surefoot.toml, a first Scenario and the schemas for editors
     Init(init::Init),
     /// Check the settings, the home folder and the browser
     Doctor(doctor::Doctor),
+    /// Print the JSON Schema of Scenarios or of contracts, for an editor
+    Schema(schema::Schema),
     /// Print a completion script for a shell
     Completions(completions::Completions),
     #[command(flatten)]
@@ -127,6 +130,7 @@ impl Command {
             Self::Init(command) => command.execute(output),
             Self::Doctor(command) => command.execute(global, output).await,
             Self::Sessions(command) => command.execute(global, output).await,
+            Self::Schema(command) => Ok(command.execute(output)),
             Self::Completions(command) => Ok(command.execute(output)),
         }
     }

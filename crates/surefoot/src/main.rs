@@ -24,7 +24,7 @@ use crate::output::Output;
 fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return cli::explain(&error),
+        Err(error) => return cli::explain(error),
     };
     // Threads would be a good part of the time of a command that only asks the background process.
     let runtime = if matches!(&cli.command, Command::Sessions(command) if command.only_asks()) {

@@ -52,6 +52,10 @@ const UNDRAWN = new Set("head script style template noscript datalist area title
 const CHILDLESS = new Set("input select textarea img iframe frame video audio progress meter object embed canvas".split(" "));
 const CODE_EDITOR_CLASS = /(?:^|\s)(?:CodeMirror|monaco-editor|ace_editor)(?:\s|$)/;
 const MOST_LINES_IN_A_MESSAGE = 6;
+const MOST_ELEMENTS = 1_000_000;
+
+/** The Rust side knows it by its name. */
+class PageTooLarge extends Error {}
 
 class Survey {
   /** @type {Line[]} */ lines = [];
@@ -84,6 +88,7 @@ class Survey {
   }
 
   run() {
+    if (this.root.getElementsByTagName("*").item(MOST_ELEMENTS)) throw new PageTooLarge();
     labelMaps.clear();
     this.visit(this.root, {
       clipping: CLIPS_NOTHING,

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::json;
 use surefoot_domain::action::ActionId;
 use surefoot_domain::effect::Download;
 use surefoot_domain::redact::Redactor;
@@ -15,6 +16,8 @@ use crate::cdp::Event;
 const LINK_LIMIT: Duration = Duration::from_secs(10);
 const RESPONSE_LIMIT: Duration = Duration::from_secs(2);
 const TRANSFER_LIMIT: Duration = Duration::from_secs(30);
+/// An endless download would fill the disk.
+const MOST_BYTES: f64 = (1 << 30) as f64;
 /// In characters, which take up to four of the 255 bytes that a file's name may have.
 const NAME_LIMIT: usize = 60;
 
@@ -40,6 +43,8 @@ struct DownloadEvent {
     url: String,
     suggested_filename: String,
     state: String,
+    total_bytes: f64,
+    received_bytes: f64,
 }
 
 impl Downloads {
@@ -67,10 +72,10 @@ impl Downloads {
 
 impl Transfer {
     fn redacted(&self, redactor: &Redactor) -> Download {
-        let Download { name, url, path } = &self.download;
+        let Download { name, url, .. } = &self.download;
         // A `data:` address is the whole file.
         let url = if url.starts_with("data:") { "data:" } else { url };
-        Download { name: redactor.redact(name), url: redactor.redact(url), path: path.clone() }
+        Download { name: redactor.redact(name), url: redactor.redact(url), ..self.download.clone() }
     }
 }
 
@@ -97,7 +102,7 @@ impl Page {
                     state.downloads.expected_until = None;
                     state.downloads.all.push(Transfer {
                         guid,
-                        download: Download { name: suggested_filename, url, path: None },
+                        download: Download { name: suggested_filename, url, path: None, failure: None },
                         during: state.causes.last,
                         running_since: Some(Instant::now()),
                     });
@@ -107,8 +112,16 @@ impl Page {
                 let progress: DownloadEvent = event.params()?;
                 let mut transfers = state.downloads.all.iter_mut().zip(1..);
                 let (transfer, number) = transfers.find(|(it, _)| it.guid == progress.guid)?;
-                transfer.running_since.take_if(|_| progress.state != "inProgress")?;
-                if progress.state == "completed" {
+                let is_too_large = progress.total_bytes.max(progress.received_bytes) > MOST_BYTES;
+                transfer.running_since.take_if(|_| is_too_large || progress.state != "inProgress")?;
+                if is_too_large {
+                    let which = self.inner.context.within(json!({ "guid": transfer.guid }));
+                    self.inner.browser.root().post("Browser.cancelDownload", which);
+                    transfer.download.failure = Some("it is larger than 1 GiB".to_owned());
+                } else if progress.state != "completed" {
+                    let why = "it was cut short, by the server or by a full disk";
+                    transfer.download.failure = Some(why.to_owned());
+                } else {
                     let name = safe_name(&self.redactor().redact(&transfer.download.name));
                     let path = self.download_folder().join(format!("{number}-{name}"));
                     std::fs::rename(self.download_folder().join(&transfer.guid), &path).ok()?;

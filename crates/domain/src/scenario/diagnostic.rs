@@ -50,7 +50,7 @@ impl Findings {
 }
 
 /// The candidate that `word` is probably a slip for.
-pub(super) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = crate::text::shorten(word, 80).to_lowercase();
     let scored = known.into_iter().map(|known| (strsim::osa_distance(&word, known), known));
     let near = scored.filter(|(distance, known)| *distance <= known.len().div_ceil(4));

@@ -130,6 +130,7 @@ impl<'a> Reader<'a> {
         }
         Ok(Parsed { scenario: self.scenario, warnings: self.warnings.into_sorted() })
     }
+
     fn keys(&mut self, root: &Node, fields: &Fields<'_>) {
         fields.unknown_keys().take(MAX_VALUES).for_each(|error| self.errors.add(error));
         let lacks = |key| match fields.get(key) {

@@ -26,8 +26,10 @@ pub(super) fn restore(scalar: &str) -> String {
 
 /// The text to hand to the YAML parser.
 pub(super) fn protect(source: &Rc<Source>) -> Result<String, Diagnostic> {
+    let first = source.lines.iter().map(|line| line.trim_start()).find(|line| !line.is_empty());
     let mut scanner = Scanner {
         source,
+        is_json: first.is_some_and(|line| line.starts_with(['{', '[', '/'])),
         row: 0,
         line: Vec::new(),
         brackets: 0,
@@ -63,6 +65,7 @@ enum Lead {
 
 struct Scanner<'a> {
     source: &'a Rc<Source>,
+    is_json: bool,
     row: usize,
     line: Vec<char>,
     /// How many `{` and `[` are open.
@@ -110,6 +113,14 @@ impl Scanner<'_> {
                     at + 1
                 }
                 '#' if lead == Lead::Nothing || !self.hash_starts_value(at) => break,
+                '/' if self.is_json_comment(at) => {
+                    if self.get(at + 1) == Some('*') {
+                        let fix = "begin each of its lines with `//`";
+                        return Err(self.error(at, "a `/* … */` comment is not read", fix));
+                    }
+                    self.line.truncate(at);
+                    break;
+                }
                 '-' if ends_token && lead != Lead::Key => {
                     (lead, self.parent, self.unfinished) = (Lead::Dash, at, Unfinished::Nothing);
                     at + 1
@@ -181,6 +192,7 @@ impl Scanner<'_> {
                 '{' if previous == '$' => in_name = true,
                 '}' if in_name => in_name = false,
                 ',' | '{' | '[' | '}' | ']' if in_brackets => return Ok(at),
+                '/' if self.is_blank(at - 1) && self.is_json_comment(at) => return Ok(at),
                 '#' if self.is_blank(at - 1) => {
                     if !self.hash_is_text(at)? {
                         return Ok(at);
@@ -197,6 +209,11 @@ impl Scanner<'_> {
             self.hide(at);
         }
         Ok(self.line.len())
+    }
+
+    /// Editors allow these in JSON, and YAML would take a step that is commented out for a step.
+    fn is_json_comment(&self, at: usize) -> bool {
+        self.is_json && matches!(self.get(at + 1), Some('/' | '*'))
     }
 
     /// `#42` is text, and `# note` or a `#note` that is set apart is a comment.

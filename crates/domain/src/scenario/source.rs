@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::Diagnostic;
 use crate::location::Location;
 
-/// The largest Scenario file that is read.
+/// The largest file of a person's that is read.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 const LONGEST_SHOWN_LINE: usize = 1000;
 
-pub(super) struct Source {
+pub(crate) struct Source {
     file: String,
     pub lines: Vec<String>,
 }
@@ -32,7 +32,12 @@ impl Source {
                 return Err(place.error("this is not UTF-8 text", "save the file as UTF-8"));
             }
         }
-        Ok(source)
+        match source.lines.iter().position(|line| !line.trim().is_empty()) {
+            Some(row) if source.lines[row].starts_with("```") => Err(source
+                .at(row, 0)
+                .error("this is Markdown's code fence", "remove it, and the one at the end")),
+            _ => Ok(source),
+        }
     }
 
     /// Non-breaking spaces come with pasted text and can't be seen, so they count as spaces.
@@ -49,7 +54,7 @@ impl Source {
 }
 
 #[derive(Clone)]
-pub(super) struct Place {
+pub(crate) struct Place {
     source: Rc<Source>,
     pub row: usize,
     column: usize,

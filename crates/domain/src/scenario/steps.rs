@@ -17,6 +17,7 @@ const STEP: Shape = Shape {
     example: "{ do: Save, expect: [{ text: Saved }] }",
 };
 const MAX_STEPS: usize = 2000;
+const MAX_SENTENCE_CHARS: usize = 10_000;
 const MAX_USE_DEPTH: usize = 8;
 const MAX_USED_BYTES: usize = 8 * MAX_FILE_BYTES;
 const MAX_BOUND_BYTES: usize = 64 << 10;
@@ -86,6 +87,9 @@ impl Reader<'_> {
     ) -> Result<String, Diagnostic> {
         if comparable(text).is_empty() {
             return Err(node.error("this step is empty", "say what to do, or remove it"));
+        } else if text.chars().nth(MAX_SENTENCE_CHARS).is_some() {
+            let cause = format!("this step is longer than {MAX_SENTENCE_CHARS} characters");
+            return Err(node.error(cause, "split it, and make long text one of the `inputs`"));
         }
         if let Some(warning) = self.names.missing(text, &frame.bindings, &node.place) {
             self.warnings.add(warning);

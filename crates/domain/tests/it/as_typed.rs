@@ -1,27 +1,18 @@
 //! Files as people really type and save them.
 
 use surefoot_domain::check::{CheckKind, Pattern, Scope};
+use surefoot_domain::scenario::parse_contract;
 
-use crate::files::{EVERY_KEY, meaning, read, refusal, with_outcome, with_step};
+use crate::files::{EVERY_KEY, as_saved, meaning, read, refusal, with_outcome, with_step};
 
 #[test]
 fn encodings_and_line_endings_change_nothing() {
     let text = EVERY_KEY.replace("Dock", "Döck 港 😀");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
-    };
-    let saved = [
-        format!("\u{FEFF}{text}").into_bytes(),
-        text.replace('\n', "\r\n").into_bytes(),
-        text.replace('\n', "\r").into_bytes(),
-        text.replace('\n', " \t\n\n").into_bytes(),
-        text.replace("  ", "\u{A0}\u{A0}").into_bytes(),
+    let mut saved = as_saved(&text);
+    saved.extend([
         text.replace("name: ", "name:\t").into_bytes(),
         format!("# A note\n---\n{text}...\n").into_bytes(),
-        text.trim_end().into(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-    ];
+    ]);
     for (index, bytes) in saved.iter().enumerate() {
         assert_eq!(meaning(&read(bytes)), meaning(&read(&text)), "form {index}");
     }
@@ -117,4 +108,36 @@ fn text_that_yaml_would_cut_short_is_refused() {
         assert!(refusal(with_outcome(typed)).location.line >= 5, "{typed}");
     }
     assert_eq!(refusal(with_step("Open it\n    - Save it")).fix, "line up the dashes");
+}
+
+#[test]
+fn json_may_have_comments_and_trailing_commas() {
+    let commented = r#"// A note
+    { "name": "N", "start": "/", // why
+      "inputs": { "price": 12.50 // net
+      },
+      "steps": [
+        // "Delete it",
+        "Go to https://a.test // b",
+      ],
+      "outcomes": [{ "text": "Done" }], }"#;
+    let clean = with_step("Go to https://a.test // b") + "inputs: { price: 12.50 }";
+    assert_eq!(meaning(&read(commented)), meaning(&read(clean)));
+    let error = refusal(commented.replace(r#"// "Delete it","#, r#"/* "Delete it", */"#));
+    assert_eq!((error.location.line, &*error.cause), (6, "a `/* … */` comment is not read"));
+}
+
+#[test]
+fn a_code_fence_that_came_with_a_paste_is_named() {
+    assert_eq!(refusal(format!("```yaml\n{EVERY_KEY}```")).cause, "this is Markdown's code fence");
+}
+
+#[test]
+fn a_contract_is_read_in_the_same_forms() {
+    let text = "task: Café\ntarget_url: /\nrequired_state:\n  market: NO\nrequired_fields: [plan]\n";
+    for bytes in as_saved(text) {
+        let parsed = parse_contract("c.yml".as_ref(), &bytes, &|_| unreachable!()).unwrap();
+        assert_eq!(parsed.scenario.name, "Café");
+        assert_eq!(parsed.scenario.contract.unwrap().required_state["market"], "NO");
+    }
 }

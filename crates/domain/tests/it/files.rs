@@ -37,3 +37,20 @@ pub fn with_step(step: &str) -> String {
 pub fn with_outcome(outcome: &str) -> String {
     format!("{HEAD}goal: Save\noutcomes:\n  - {outcome}\n")
 }
+
+/// The forms in which editors and the clipboard leave a text.
+pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    vec![
+        format!("\u{FEFF}{text}").into_bytes(),
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        text.replace('\n', " \t\n\n").into_bytes(),
+        text.replace(' ', "\u{A0}").into_bytes(),
+        text.trim_end().into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ]
+}

@@ -4,8 +4,11 @@
 mod as_typed;
 mod files;
 mod mistakes;
+mod origins;
 mod random;
+mod random_checks;
 mod redaction;
 mod scenarios;
 mod shared_steps;
 mod text;
+mod toml_files;

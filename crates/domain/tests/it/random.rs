@@ -9,7 +9,7 @@ use surefoot_domain::text::{comparable, contains_whole};
 
 use crate::files::{EVERY_KEY, meaning, read, read_with, with_step};
 
-const AWKWARD: &str =
+pub const AWKWARD: &str =
     "ab1 \t\n\r-:#,{}[]\"'“”‘’$&*!|>?%@`\\~.;+é港😀\u{301}\u{A0}\u{200B}\u{FEFF}\u{85}";
 
 pub fn text_of(random: &mut Rng, alphabet: &str, length: Range<usize>) -> String {

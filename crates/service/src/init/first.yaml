@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
 # Make this one yours, then: surefoot run scenarios
 name: Search finds a product
 start: /

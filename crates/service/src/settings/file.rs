@@ -7,15 +7,13 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use surefoot_deciders::{Config, Limits, Price, Profile, Roles, RunnerKind};
-use surefoot_domain::location::Location;
 use toml::Spanned;
 
 use super::store::RetentionTable;
 use super::{Layer, WEB_ADDRESS_FIX, environments, web_address};
 use crate::ServiceError;
 use crate::environment::Environment;
-use crate::error::mistake;
-use crate::files::read_text;
+use crate::files::load_toml;
 use crate::sessions::Name;
 
 const VERSION: u32 = 1;
@@ -23,7 +21,8 @@ const VERSION: u32 = 1;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ProjectFile {
-    version: Option<Spanned<u32>>,
+    #[serde(rename = "version")]
+    _version: Option<u32>,
     base_url: Option<Spanned<String>>,
     env: Option<String>,
     browser: Option<PathBuf>,
@@ -59,30 +58,12 @@ struct NamedLogin {
 
 impl ProjectFile {
     pub fn read(path: &Path) -> Result<Self, ServiceError> {
-        let text = read_text(path).map_err(|error| {
-            ServiceError::usage(
-                format!("{} can't be read: {error}", path.display()),
-                "repair or remove it",
-            )
-        })?;
-        let wrong = |offset, cause: &str, fix| mistake(&locate(path, &text, offset), cause, fix);
-        let file: Self = toml::from_str(&text).map_err(|error| {
-            let offset = error.span().unwrap_or_default().start;
-            wrong(
-                offset,
-                error.message(),
-                "write each setting as in `base_url = \"http://localhost:3000\"`",
-            )
-        })?;
-        if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION)
-        {
-            let cause = format!("this Surefoot reads settings of version {VERSION}");
-            return Err(wrong(version.span().start, &cause, "update Surefoot").into());
-        }
+        let text = load_toml(path)?;
+        let file: Self = text.read(VERSION)?;
         let mut urls = file.base_url.iter().chain(file.environments.values().map(|e| &e.base_url));
         if let Some(url) = urls.find(|url| web_address(url.get_ref()).is_none()) {
             return Err(
-                wrong(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into()
+                text.mistake(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into()
             );
         }
         Ok(file)
@@ -93,7 +74,7 @@ impl ProjectFile {
         // A bare name is looked up on PATH.
         let program = |path: &PathBuf| match path.components().count() {
             1 => path.clone(),
-            _ => project.join(path),
+            _ => place(project, path),
         };
         Layer {
             base_url: self.base_url.clone().filter(|_| self.env.is_none()).map(Spanned::into_inner),
@@ -103,8 +84,8 @@ impl ProjectFile {
             jobs: self.jobs,
             decider: self.decider.clone(),
             model: self.model.clone(),
-            home: self.home.as_ref().map(|home| project.join(home)),
-            routes: self.routes.as_ref().map(|routes| project.join(routes)),
+            home: self.home.as_ref().map(|home| place(project, home)),
+            routes: self.routes.as_ref().map(|routes| place(project, routes)),
             revision: None,
             ..Layer::default()
         }
@@ -136,15 +117,8 @@ impl ProjectFile {
     }
 }
 
-fn locate(path: &Path, text: &str, offset: usize) -> Location {
-    let before = text.get(..offset).unwrap_or(text);
-    let row = before.matches('\n').count();
-    let column = before.chars().rev().take_while(|&c| c != '\n').count();
-    let from_one = |index: usize| u32::try_from(index + 1).unwrap_or(u32::MAX);
-    Location {
-        file: path.display().to_string(),
-        line: from_one(row),
-        column: from_one(column),
-        source_line: text.lines().nth(row).unwrap_or_default().to_owned(),
-    }
+/// No shell reads this file, so `~/` would otherwise make a folder named `~`.
+pub(super) fn place(project: &Path, path: &Path) -> PathBuf {
+    let in_user_folder = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_user_folder.map_or_else(|| project.join(path), |(rest, user)| user.join(rest))
 }

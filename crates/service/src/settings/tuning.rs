@@ -6,7 +6,7 @@ use surefoot_fit::{Part, Tuning, VERSION, Weights};
 
 use super::Variables;
 use crate::ServiceError;
-use crate::files::read_text;
+use crate::files::load_toml;
 
 /// Far past any fitted weight, and far from overflowing a score.
 const LARGEST_WEIGHT: f64 = 1000.0;
@@ -18,13 +18,14 @@ pub(super) fn resolve(
 ) -> Result<Tuning, ServiceError> {
     let mut tuning = Tuning::default();
     if let Some(path) = weights {
-        tuning.weights = Some(read_weights(path).map_err(|cause| {
-            let cause = format!("the weights in {} can't be used: {cause}", path.display());
+        let weights = load_toml(path)?.read(VERSION)?;
+        check(&weights).map_err(|cause| {
             ServiceError::usage(
-                cause,
+                format!("the weights in {} can't be used: {cause}", path.display()),
                 "write them again with `surefoot eval fit`, or remove the `weights` setting",
             )
-        })?);
+        })?;
+        tuning.weights = Some(weights);
     }
     for name in variables("SUREFOOT_WITHOUT").iter().flat_map(|list| list.split(',')) {
         let Some((_, part)) = Part::NAMED.into_iter().find(|(known, _)| *known == name.trim())
@@ -37,12 +38,7 @@ pub(super) fn resolve(
     Ok(tuning)
 }
 
-fn read_weights(path: &Path) -> Result<Weights, String> {
-    let text = read_text(path).map_err(|error| error.to_string())?;
-    let weights: Weights = toml::from_str(&text).map_err(|error| error.message().to_owned())?;
-    if weights.version != VERSION {
-        return Err(format!("this Surefoot reads version {VERSION}"));
-    }
+fn check(weights: &Weights) -> Result<(), String> {
     // With no margin, a tie would be settled by the order of the page.
     if !(0.01..=LARGEST_WEIGHT).contains(&weights.margin) {
         return Err(format!("a margin is from 0.01 to {LARGEST_WEIGHT}"));
@@ -56,5 +52,5 @@ fn read_weights(path: &Path) -> Result<Weights, String> {
             return Err(format!("{name} is not a number within {LARGEST_WEIGHT} of 0"));
         }
     }
-    Ok(weights)
+    Ok(())
 }

@@ -28,7 +28,10 @@ pub enum Command {
         all: bool,
     },
     /// Show the proposed action, the facts that it rests on, and where its screenshot is
-    Show { id: String },
+    Show {
+        /// The id of the approval
+        id: String,
+    },
     /// Let it happen once, or hand a rescued page back; then print and exit as the run would
     Approve(Ruling),
     /// Refuse it, which blocks its Scenario
@@ -36,11 +39,15 @@ pub enum Command {
     /// Refuse it, and whatever else the same run has asked or would ask
     Cancel(Ruling),
     /// Wait until someone else has answered; then print and exit as the run would
-    Wait { id: String },
+    Wait {
+        /// The id of the approval
+        id: String,
+    },
 }
 
 #[derive(Debug, Args)]
 pub struct Ruling {
+    /// The id of the approval
     id: String,
     /// Who decides, for the record [default: your user name]
     #[arg(long, value_name = "NAME")]

@@ -11,6 +11,7 @@ use crate::output::Output;
 
 #[derive(Debug, Args)]
 pub struct Completions {
+    /// The shell that will read it
     shell: Shell,
 }
 

@@ -20,8 +20,10 @@ pub enum Command {
     Show(App),
     /// Find what is known about some words
     Search {
+        /// What to look for
         #[arg(required = true)]
         words: Vec<String>,
+        /// An address of the app [default: every app]
         #[arg(long, value_name = "URL")]
         app: Option<String>,
     },

@@ -28,18 +28,31 @@ pub enum Command {
     /// List the schedules, and when each fires next
     List,
     /// Keep a schedule from firing
-    Pause { name: Name },
+    Pause {
+        /// The schedule's name
+        name: Name,
+    },
     /// Let a paused schedule fire again
-    Resume { name: Name },
+    Resume {
+        /// The schedule's name
+        name: Name,
+    },
     /// Start a schedule's run now, unless its last is still going on
-    Trigger { name: Name },
+    Trigger {
+        /// The schedule's name
+        name: Name,
+    },
     /// Delete a schedule. Its runs stay
-    Remove { name: Name },
+    Remove {
+        /// The schedule's name
+        name: Name,
+    },
 }
 
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("cadence").required(true))]
 pub struct Add {
+    /// The schedule's name
     name: Name,
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "PATH")]

@@ -69,6 +69,7 @@ impl Command {
     pub fn only_asks(&self) -> bool {
         !matches!(self, Self::Mcp(_) | Self::Serve { .. })
     }
+
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         let remote = || Remote::new(global, output);
         match self {

@@ -9,11 +9,11 @@ async fn init_writes_a_project_that_lints_and_replaces_nothing() {
     let project = Project::new();
     project.run(&["init", "--base-url", "https://app.test"]).await.exited(0);
     assert!(project.read("surefoot.toml").contains(r#"base_url = "https://app.test/""#));
-    project.run(&["lint", "--strict", "scenarios"]).await.exited(0);
+    project.run(&["lint", "--strict", "."]).await.exited(0);
 
     let project = project.with("scenarios/first.yaml", SAVE);
     let again = project.run(&["init", "--json"]).await.exited(0);
-    assert_eq!(again.json()["kept"].as_array().unwrap().len(), 2);
+    assert_eq!(again.json()["kept"].as_array().unwrap().len(), 4);
     assert_eq!(project.read("scenarios/first.yaml"), SAVE);
 }
 

@@ -63,7 +63,7 @@ async fn a_fit_that_helps_on_another_app_is_written_and_then_used() {
 #[tokio::test]
 async fn weights_that_cannot_be_used_are_refused() {
     for (weights, cause) in [
-        ("version = 2\nmargin = 0.2", "reads version 1"),
+        ("version = 2\nmargin = 0.2", "files of version 1"),
         ("version = 1\nmargin = 0", "a margin is from"),
         ("version = 1\nmargin = 0.2\n[features]\nluck = 1", "is no feature \"luck\""),
         ("version = 1\nmargin = 0.2\n[features]\nrecall = nan", "recall is not a number"),

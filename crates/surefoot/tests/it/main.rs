@@ -2,6 +2,8 @@
 
 mod api;
 mod approvals;
+mod as_typed;
+mod browsers;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod commands;
@@ -10,22 +12,29 @@ mod discover;
 mod environments;
 mod eval;
 mod extract;
+#[cfg(target_os = "linux")]
+mod faults;
 mod fit;
 mod goal;
 #[cfg(target_os = "linux")]
 mod lifecycle;
+mod limits;
 mod logins;
+mod manual;
 mod mcp;
 mod mistakes;
 mod processes;
 mod project;
 mod prove;
 mod recovery;
+mod released;
 mod replay;
 mod reports;
 mod run;
+mod schemas;
 mod secrets;
 mod serve;
 mod sessions;
 mod shards;
 mod stored;
+mod surface;

@@ -34,7 +34,7 @@ impl Agent {
         Self { client, results }
     }
 
-    async fn send(&mut self, message: Value) -> Value {
+    pub async fn send(&mut self, message: Value) -> Value {
         let stdin = self.client.stdin.as_mut().expect("a pipe");
         stdin.write_all(format!("{message}\n").as_bytes()).await.expect("a running client");
         let line = self.results.next_line().await.ok().flatten();

@@ -10,12 +10,12 @@ use crate::project::Project;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Adds `browser`, which notes its process id and then becomes the real browser.
+/// Adds `browser`, which notes its process id, lifts any limit on files, and then becomes the real browser.
 pub fn with_traced_browser(project: Project) -> Project {
     let named = std::env::var_os("SUREFOOT_BROWSER").map(Into::into);
     let real =
         LaunchOptions { executable: named, headed: false }.find_executable().expect("a browser");
-    let script = format!("#!/bin/sh\necho $$ >> \"$0.ids\"\nexec '{}' \"$@\"\n", real.display());
+    let script = format!("#!/bin/sh\nulimit -S -f unlimited\necho $$ >> \"$0.ids\"\nexec '{}' \"$@\"\n", real.display());
     let project = project.with("browser", &script);
     std::fs::set_permissions(project.path("browser"), PermissionsExt::from_mode(0o755))
         .expect("our own file");
@@ -27,12 +27,19 @@ pub fn browsers(project: &Project) -> Vec<Pid> {
 }
 
 /// The browser leads a process group. A zombie that nobody has reaped does not count.
+pub fn members(group: Pid) -> Vec<Pid> {
+    let member = |process: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(process.path().join("stat")).ok()?;
+        let fields: Vec<_> = stat.rsplit(')').next()?.split_whitespace().collect();
+        let [state, _parent, id, ..] = fields[..] else { return None };
+        let is_member = state != "Z" && id == group.as_raw_nonzero().to_string();
+        Pid::from_raw(process.file_name().to_str().filter(|_| is_member)?.parse().ok()?)
+    };
+    std::fs::read_dir("/proc").expect("a process list").flatten().filter_map(member).collect()
+}
+
 pub fn has_running_members(group: Pid) -> bool {
-    let processes = std::fs::read_dir("/proc").expect("a process list").flatten();
-    processes.filter_map(|process| std::fs::read_to_string(process.path().join("stat")).ok()).any(|stat| {
-        let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-        matches!(fields[..], [state, _parent, id, ..] if state != "Z" && id == group.as_raw_nonzero().to_string())
-    })
+    !members(group).is_empty()
 }
 
 pub async fn until(what: &str, holds: impl Fn() -> bool) {

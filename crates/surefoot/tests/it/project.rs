@@ -41,6 +41,10 @@ impl Project {
     }
 
     pub fn with(self, name: &str, content: &str) -> Self {
+        self.with_bytes(name, content.into())
+    }
+
+    pub fn with_bytes(self, name: &str, content: Vec<u8>) -> Self {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().expect("a folder")).expect("a writable folder");
         std::fs::write(path, content).expect("a writable file");
@@ -56,7 +60,13 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+        self.command_through(&[], arguments)
+    }
+
+    /// `through` is a program, with its arguments, that goes on to run the command.
+    pub fn command_through(&self, through: &[&str], arguments: &[&str]) -> Command {
+        let line = [through, &[env!("CARGO_BIN_EXE_surefoot")], arguments].concat();
+        let mut command = Command::new(line[0]);
         for (name, _) in std::env::vars() {
             let is_setting = name.starts_with("SUREFOOT_") && name != "SUREFOOT_BROWSER";
             if is_setting || name.contains("COLOR") {
@@ -64,7 +74,7 @@ impl Project {
             }
         }
         command.envs(self.base_url.iter().map(|url| ("SUREFOOT_BASE_URL", url)));
-        command.args(arguments).current_dir(self.folder.path()).kill_on_drop(true);
+        command.args(&line[1..]).current_dir(self.folder.path()).kill_on_drop(true);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -28,7 +28,7 @@ pub struct Served {
 }
 
 impl Served {
-    async fn start(project: &Project) -> Self {
+    pub async fn start(project: &Project) -> Self {
         // A killed server can't remove its browser's profile.
         Self::of(project.command(&["serve", "--port", "0"]).env("TMPDIR", project.path(""))).await
     }

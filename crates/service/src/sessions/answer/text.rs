@@ -151,7 +151,10 @@ impl Display for Acted {
         add(&mut lines, "disappeared", self.disappeared.iter().map(quote), MOST_GONE);
         let downloads = self.downloads.iter().map(|download| match &download.path {
             Some(path) => format!("{} at {}", quote(&download.name), path.display()),
-            None => format!("{} (not complete yet)", quote(&download.name)),
+            None => {
+                let state = download.failure.as_deref().unwrap_or("not complete yet");
+                format!("{} ({state})", quote(&download.name))
+            }
         });
         add(&mut lines, "downloaded", downloads, MOST_OF_A_KIND);
         add(&mut lines, "page error", self.problems.iter().map(|it| quote(&it.message)), MOST_GONE);

@@ -17,9 +17,15 @@ pub enum Command {
     /// List the browsers and their live sessions
     List,
     /// Make a browser with no cookies or storage
-    Create { name: Name },
+    Create {
+        /// The browser's name
+        name: Name,
+    },
     /// Forget a browser, with its cookies and storage
-    Delete { name: Name },
+    Delete {
+        /// The browser's name
+        name: Name,
+    },
     /// Open the session on a browser, or reuse it if it is live
     Open(Box<OpenArgs>),
 }
@@ -28,6 +34,7 @@ pub enum Command {
 pub struct OpenArgs {
     /// The browser `default` always exists
     browser: Name,
+    /// The page to go to
     url: Option<String>,
     /// Use a window of a running Chrome, with its cookies, such as http://127.0.0.1:9222
     #[arg(long, value_name = "URL", conflicts_with = "headed")]

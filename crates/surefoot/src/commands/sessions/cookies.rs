@@ -16,28 +16,42 @@ const FILE_VERSION: u32 = 1;
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Print the cookies, with their values
-    Get { name: Option<String> },
+    Get {
+        /// Only the cookie of this name
+        name: Option<String>,
+    },
     /// Set a cookie
     Set {
+        /// The cookie's name
         name: String,
+        /// The cookie's value
         #[arg(allow_hyphen_values = true)]
         value: String,
         /// [default: the host of the page that is shown]
         #[arg(long)]
         domain: Option<String>,
+        /// The path under which it is sent
         #[arg(long, default_value = "/")]
         path: String,
+        /// Send it only over HTTPS
         #[arg(long)]
         secure: bool,
+        /// Hide it from the page's scripts
         #[arg(long)]
         http_only: bool,
     },
     /// Remove every cookie of the browser
     Clear,
     /// Write the cookies to a JSON file that only its owner can read
-    Export { file: PathBuf },
+    Export {
+        /// The file to write
+        file: PathBuf,
+    },
     /// Add the cookies of an exported file, or of a JSON list of cookies
-    Import { file: PathBuf },
+    Import {
+        /// The file to read
+        file: PathBuf,
+    },
 }
 
 impl Command {

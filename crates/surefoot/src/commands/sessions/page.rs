@@ -47,7 +47,10 @@ pub enum Command {
         timeout: Duration,
     },
     /// Test the page with one check of a Scenario, such as 'text: Saved'
-    Check { check: String },
+    Check {
+        /// The check, in YAML or JSON
+        check: String,
+    },
     /// List, switch and close the session's tabs
     #[command(subcommand)]
     Tab(TabCommand),
@@ -62,7 +65,10 @@ pub enum Command {
 #[derive(Debug, Subcommand)]
 pub enum InputCommand {
     /// Go to an address, or to a path on the same site
-    Navigate { url: String },
+    Navigate {
+        /// An address, or a path
+        url: String,
+    },
     /// Go back one page
     Back,
     /// Go forward one page
@@ -86,6 +92,7 @@ pub enum InputCommand {
     Input {
         #[command(flatten)]
         target: TargetArgs,
+        /// What to type
         #[arg(allow_hyphen_values = true)]
         text: Option<String>,
         #[command(flatten)]
@@ -95,11 +102,13 @@ pub enum InputCommand {
     Select {
         #[command(flatten)]
         target: TargetArgs,
+        /// The label or the value of each
         #[arg(value_name = "OPTION", allow_negative_numbers = true)]
         options: Vec<String>,
     },
     /// Press a key or a combination, such as Enter or Control+A, in a control or where the focus is
     Keys {
+        /// The key, with any modifiers before it
         #[arg(value_name = "COMBO")]
         keys: String,
         #[command(flatten)]
@@ -107,6 +116,7 @@ pub enum InputCommand {
     },
     /// Scroll the page, or a pane, by about a screenful
     Scroll {
+        /// Which way
         direction: Way,
         #[command(flatten)]
         pane: TargetArgs,
@@ -117,6 +127,7 @@ pub enum InputCommand {
     Upload {
         #[command(flatten)]
         target: TargetArgs,
+        /// The files to give it
         #[arg(value_name = "PATH")]
         files: Vec<String>,
     },
@@ -161,11 +172,16 @@ pub enum WaitCommand {
     /// Until nothing that an action started is still going on
     Stable,
     /// Until the page shows this text
-    Text { text: String },
+    Text {
+        /// The text to wait for
+        text: String,
+    },
     /// Until a visible element matches
     #[group(required = true, multiple = false)]
     Selector {
+        /// A CSS selector
         css: Option<String>,
+        /// The same, as a flag
         #[arg(long, value_name = "CSS")]
         selector: Option<String>,
     },
@@ -176,9 +192,15 @@ pub enum TabCommand {
     /// List the tabs, each with its number
     List,
     /// Make a tab the active one
-    Switch { tab: u32 },
+    Switch {
+        /// Its number in `tab list`
+        tab: u32,
+    },
     /// Close a tab [default: the active one]
-    Close { tab: Option<u32> },
+    Close {
+        /// Its number in `tab list`
+        tab: Option<u32>,
+    },
 }
 
 #[derive(Debug, Subcommand)]
@@ -187,6 +209,7 @@ pub enum DialogCommand {
     Status,
     /// Answer yes, with this text for a prompt
     Accept {
+        /// What to type into a prompt
         #[arg(allow_hyphen_values = true)]
         text: Option<String>,
         #[command(flatten)]

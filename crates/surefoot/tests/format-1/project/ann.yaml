@@ -1,0 +1,4 @@
+name: Sign in
+start: /
+steps: [Click Sign in]
+outcomes: [text: Welcome]

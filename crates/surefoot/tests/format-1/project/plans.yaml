@@ -1,0 +1,3 @@
+task: plans
+target_url: /plans
+required_fields: [plan, price]
