@@ -78,8 +78,10 @@ fn explain(message: &str) -> (String, String) {
     let (Some(kind), [unknown, known @ ..]) = (kind, &words[..]) else {
         let fix = if message.contains("escape") || message.contains("unicode") {
             "write the backslash twice, or use 'single quotes'"
+        } else if message.starts_with("duplicate") {
+            "keep one"
         } else {
-            "write each key once, as in `name = \"text\"`, `name = 4` or `name = true`"
+            "write text in quotes and nothing else, as in `name = \"text\"`, `name = 4` or `name = true`"
         };
         return (message.to_owned(), fix.to_owned());
     };

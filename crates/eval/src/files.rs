@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 use surefoot_domain::toml_file::TomlFile;
 use walkdir::WalkDir;
 
@@ -28,10 +28,6 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), EvalError> {
     let json = serde_json::to_vec_pretty(value).map_err(std::io::Error::other);
     json.and_then(|json| fs::write(path, json)).map_err(EvalError::file("write", path))
-}
-
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Of the names and contents of all that is below `folder`, hidden entries aside.

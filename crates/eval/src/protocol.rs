@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
 use crate::suite::Entry;
-use crate::{EvalError, Form, Program, Split, Suite, Variant, files};
+use crate::{EvalError, Form, Program, Split, Suite, Variant};
 
 const MAX_ATTEMPTS: usize = 100_000;
 
@@ -97,7 +97,7 @@ impl Protocol {
 
     /// Of `protocol.json`, as it is written.
     pub fn sha256(&self) -> String {
-        files::sha256(&serde_json::to_vec_pretty(self).unwrap_or_default())
+        surefoot_domain::digest::sha256(serde_json::to_vec_pretty(self).unwrap_or_default())
     }
 
     /// The variants take each task in turn, and take turns to go first, so that a slow minute or

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 use surefoot_agent::replay::Route;
 use surefoot_domain::scenario::{Scenario, Step};
 
@@ -175,5 +175,5 @@ fn fingerprint(scenario: &Scenario) -> String {
 }
 
 fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    sha256(text)[..16].to_owned()
 }

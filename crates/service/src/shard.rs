@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 use surefoot_domain::report::{RunReport, SCHEMA_VERSION, ScenarioReport, Status};
 use surefoot_domain::scenario::{Scenario, Step};
 
@@ -73,15 +73,14 @@ impl Shard {
             let cause = format!("some of {} shards would have no Scenario", self.count);
             return Err(ServiceError::usage(cause, format!("use at most {}", suite.len())));
         }
-        let mut digest = Sha256::new();
+        let mut all = Vec::new();
         for scenario in suite {
             let steps: Vec<_> = scenario.route().iter().map(Step::text).collect();
             let checks = scenario.outcomes.iter().map(|check| &check.kind);
             let what = (&scenario.name, &scenario.start, steps, checks.collect::<Vec<_>>());
-            digest.update(serde_json::to_vec(&what).unwrap_or_default());
+            all.extend(serde_json::to_vec(&what).unwrap_or_default());
         }
-        let fingerprint =
-            digest.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+        let fingerprint = sha256(all)[..16].to_owned();
         Ok(Share { shard: self, scenarios: suite.len(), repeat, suite: fingerprint })
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 
 use crate::database::query;
 use crate::{Store, StoreError, now_ms};
@@ -43,8 +43,7 @@ impl Store {
     /// Gives the finding's id. One that was dismissed stays so.
     pub async fn note_finding(&self, sighting: &Sighting) -> Result<String, StoreError> {
         let identity = serde_json::to_vec(&[&sighting.app, &sighting.kind, &sighting.title])?;
-        let digest = Sha256::digest(identity);
-        let id: String = digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+        let id = sha256(identity)[..16].to_owned();
         let noting = query("note_finding").text(&id).number(now_ms()).text(&sighting.app);
         self.database.execute(noting.json(sighting)?).await?;
         Ok(id)

@@ -119,3 +119,8 @@ fn mentions_json() -> bool {
     arguments.iter().any(|argument| argument == "--json" || argument == "--format=json")
         || arguments.windows(2).any(|pair| pair == ["--format", "json"])
 }
+
+/// Reads the value of a flag that takes a time.
+pub fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
+    surefoot_domain::time::parse_duration(text).ok_or("write it as in 10, 500ms or 2h")
+}

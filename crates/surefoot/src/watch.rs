@@ -11,7 +11,6 @@ use surefoot_service::approvals::waiting;
 use surefoot_service::run::Run;
 use surefoot_service::shard::{Part, Share};
 use surefoot_service::{ServiceError, Settings};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -212,11 +211,7 @@ async fn follow<Meeting: Future<Output = ()>>(
     terminal: &mut Terminal,
     at_pause: impl Fn(&RunReport) -> Option<Meeting>,
 ) -> Result<Watched, Failure> {
-    let listen = |kind| {
-        signal(kind).map_err(|source| Failure::Machine { attempted: "listen for signals", source })
-    };
-    let (mut interrupt, mut terminate) =
-        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
     let (sender, mut events) = mpsc::unbounded_channel();
     let cancel = CancellationToken::new();
     let mut running = std::pin::pin!(run(sender, cancel.clone()));

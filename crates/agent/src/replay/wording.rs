@@ -1,6 +1,6 @@
 //! Text with what differs from run to run put back as `${name}`, so that two runs can be compared.
 
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 use surefoot_domain::text::{comparable, contains_whole};
 use surefoot_domain::values::{self, Value, Values};
 
@@ -53,9 +53,8 @@ impl Wording {
 
     /// Stands for a list, in its order.
     pub fn digest<'t>(&self, texts: impl Iterator<Item = &'t str>) -> String {
-        let add = |digest: Sha256, text| digest.chain_update(self.general(text)).chain_update([0]);
-        let digest = texts.fold(Sha256::new(), add).finalize();
-        digest.iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+        let joined: String = texts.map(|text| self.general(text) + "\0").collect();
+        sha256(joined)[..12].to_owned()
     }
 }
 

@@ -19,6 +19,9 @@ const STAND_INS: [(char, char); 6] = [
     ('\'', '\u{FDD5}'),
 ];
 
+/// Without a bound, a line of opening marks would be searched to its end once for each.
+const DEEPEST_QUOTATION: usize = 4;
+
 pub(super) fn restore(scalar: &str) -> String {
     let original = |c| STAND_INS.iter().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
     scalar.chars().map(original).collect()
@@ -273,10 +276,10 @@ impl Scanner<'_> {
             let is_apostrophe = self.get(at + 1).is_some_and(char::is_alphanumeric);
             depth += usize::from(self.line[at] == open);
             depth -= usize::from(self.line[at] == close && !is_apostrophe);
-            depth == 0
+            depth == 0 || depth > DEEPEST_QUOTATION
         };
         let Some(end) = (start..self.line.len()).find(closes) else { return };
-        if self.may_end_at(end + 1) {
+        if depth == 0 && self.may_end_at(end + 1) {
             for at in start..end {
                 if self.line[at] == straight {
                     self.hide(at);

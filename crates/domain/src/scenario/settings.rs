@@ -8,6 +8,7 @@ use super::node::Entry;
 use super::source::beside;
 use super::{Diagnostic, SecretDeclaration, SecretSource, Viewport, checks};
 use crate::policy::{ActionClass, EffectClass, Origin, Policy};
+use crate::time::parse_duration;
 
 pub(super) const POLICY: Shape = Shape {
     name: "`policy`",
@@ -84,11 +85,7 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
 }
 
 fn time(text: &str) -> Option<Duration> {
-    let time = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok()?,
-        Err(_) => humantime::parse_duration(text).ok()?,
-    };
-    (!time.is_zero() && time <= LONGEST_TIMEOUT).then_some(time)
+    parse_duration(text).filter(|time| !time.is_zero() && *time <= LONGEST_TIMEOUT)
 }
 
 /// A faulty line may hold the secret itself, so no message shows the line or a value in it.

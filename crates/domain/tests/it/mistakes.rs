@@ -100,6 +100,7 @@ fn input_past_a_limit_is_refused() {
         ("[".repeat(100_000), "nested more than 32 deep"),
         (format!("a0: &a0 [x]\n{aliases}"), "aliases expand"),
         (format!("{}inputs:\n  v0: x\n{inputs}", with_step("Save")), "inputs expand"),
+        (with_step(&format!("[{}]", "“a, ".repeat(100_000))), "this is not a step"),
         (with_step(&"Save and ".repeat(2000)), "longer than 10000 characters"),
         (with_step(&["Save"; 2001].join("\n  - ")), "more than 2000 steps"),
         (with_outcome(&["text: A"; 2001].join("\n  - ")), "more than 2000 checks"),

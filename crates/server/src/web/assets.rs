@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use axum::extract::Path;
 use axum::http::{Uri, header};
 use axum::response::{Html, IntoResponse};
+use surefoot_domain::digest::sha256;
 
-use super::door::{digest, is_for_programs};
+use super::door::is_for_programs;
 use super::problem::Problem;
 
 macro_rules! files {
@@ -66,7 +67,7 @@ const FILES: &[(&str, &[u8])] = files![
 /// Named after the content, so that a browser may keep the files for good.
 static FOLDER: LazyLock<String> = LazyLock::new(|| {
     let all: String = FILES.iter().map(|(_, content)| String::from_utf8_lossy(content)).collect();
-    format!("/assets/{}", &digest(&all)[..12])
+    format!("/assets/{}", &sha256(&all)[..12])
 });
 
 pub(super) async fn file(

@@ -7,7 +7,7 @@ use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use sha2::{Digest, Sha256};
+use surefoot_domain::digest::sha256;
 use url::{Host, Url};
 
 use super::assets;
@@ -42,9 +42,9 @@ pub(super) struct Door {
 impl Door {
     pub fn new(token: &str, port: u16, host_names: Vec<String>) -> Self {
         Self {
-            token: digest(token),
+            token: sha256(token),
             cookie_name: format!("surefoot_{port}"),
-            cookie: digest(&format!("cookie {token}")),
+            cookie: sha256(format!("cookie {token}")),
             host_names,
         }
     }
@@ -107,13 +107,13 @@ impl Door {
     fn has_link_token(&self, request: &Request) -> bool {
         let mut query =
             url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
-        query.any(|(name, value)| name == "token" && digest(value.trim()) == self.token)
+        query.any(|(name, value)| name == "token" && sha256(value.trim()) == self.token)
     }
 
     fn has_bearer(&self, request: &Request) -> bool {
         let given = text(request, header::AUTHORIZATION).and_then(|given| given.split_once(' '));
         given.is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer") && digest(token.trim()) == self.token
+            scheme.eq_ignore_ascii_case("bearer") && sha256(token.trim()) == self.token
         })
     }
 
@@ -123,7 +123,7 @@ impl Door {
         lines.iter().map(|line| String::from_utf8_lossy(line.as_bytes())).any(|line| {
             let mut cookies = line.split(';').filter_map(|cookie| cookie.trim().split_once('='));
             cookies.any(|(name, value)| {
-                name == self.cookie_name && digest(value) == digest(&self.cookie)
+                name == self.cookie_name && sha256(value) == sha256(&self.cookie)
             })
         })
     }
@@ -143,8 +143,4 @@ pub(super) fn is_for_programs(path: &str) -> bool {
 
 fn text(request: &Request, name: HeaderName) -> Option<&str> {
     request.headers().get(name)?.to_str().ok()
-}
-
-pub(super) fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -56,7 +56,7 @@ impl ApprovalsTable {
 
 fn time(text: &str) -> Result<Duration, ServiceError> {
     let text = text.trim();
-    let time = text.parse().map(Duration::from_secs).ok().or(humantime::parse_duration(text).ok());
+    let time = surefoot_domain::time::parse_duration(text);
     time.filter(|time| !time.is_zero() && *time <= LONGEST_TIMEOUT).ok_or_else(|| {
         ServiceError::usage(
             format!("the timeout for approvals is {text:?}"),

@@ -53,7 +53,7 @@ fn origins<'de, D: Deserializer<'de>>(given: D) -> Result<Vec<Origin>, D::Error>
 fn time<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Duration>, D::Error> {
     let time = match toml::Value::deserialize(given)? {
         toml::Value::Integer(seconds) => seconds.try_into().ok().map(Duration::from_secs),
-        other => other.as_str().and_then(|text| humantime::parse_duration(text).ok()),
+        other => other.as_str().and_then(surefoot_domain::time::parse_duration),
     };
     time.map(Some).ok_or_else(|| D::Error::custom("expected seconds, or a time such as \"90s\""))
 }

@@ -11,7 +11,6 @@ use surefoot_server::web::{self, Setup};
 use surefoot_service::settings::{Layer, process_variable};
 use surefoot_service::{ServiceError, Settings};
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use super::Ending;
@@ -60,9 +59,7 @@ impl Serve {
         })?;
         let failed = |attempted| move |source| Failure::Machine { attempted, source };
         let address = listener.local_addr().map_err(failed("listen"))?;
-        let listen = |kind| signal(kind).map_err(failed("listen for signals"));
-        let (mut interrupt, mut terminate) =
-            (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
 
         if !self.host.is_loopback() {
             output.note(&snippet::warning("other machines can reach this server, and it has no TLS; put it behind a proxy that has"));

@@ -215,12 +215,3 @@ fn save(path: &Path, content: &[u8]) -> Result<(), Failure> {
     };
     Ok(write().map_err(surefoot_service::ServiceError::writing(path))?)
 }
-
-/// A number of seconds, or a time with its unit.
-fn duration(text: &str) -> Result<std::time::Duration, String> {
-    let seconds =
-        text.parse().ok().and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .or_else(|| humantime::parse_duration(text).ok())
-        .ok_or_else(|| "write it as in 10, 500ms or 2h".to_owned())
-}

@@ -10,7 +10,6 @@ use surefoot_discovery::discover::Explorer;
 use surefoot_service::Settings;
 use surefoot_service::cluster::worker::{Stop, WorkerEvent};
 use surefoot_service::settings::Layer;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 use super::Ending;
@@ -25,19 +24,14 @@ pub struct Worker {
     #[arg(long, value_name = "N", default_value = "4")]
     slots: NonZeroUsize,
     /// How long its attempts may go on after SIGTERM or Ctrl-C
-    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = crate::cli::duration)]
     drain: Duration,
 }
 
 impl Worker {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         let settings = Settings::load(Layer { cluster: true, ..global.flags() })?;
-        let listen = |kind| {
-            signal(kind)
-                .map_err(|source| Failure::Machine { attempted: "listen for signals", source })
-        };
-        let (mut interrupt, mut terminate) =
-            (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
         let log = |text: &str| {
             let now = humantime::format_rfc3339_seconds(SystemTime::now());
             output.note(&format!("{now} {}", inert_line(text)));

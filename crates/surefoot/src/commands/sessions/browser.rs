@@ -46,7 +46,7 @@ pub struct OpenArgs {
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = viewport)]
     viewport: Option<Viewport>,
     /// Close the session after this long without a command [default: 30m]
-    #[arg(long, value_name = "TIME", env = "SUREFOOT_IDLE_TIMEOUT", value_parser = super::duration)]
+    #[arg(long, value_name = "TIME", env = "SUREFOOT_IDLE_TIMEOUT", value_parser = crate::cli::duration)]
     idle_timeout: Option<Duration>,
     #[command(flatten)]
     limits: LimitFlags,

@@ -43,7 +43,7 @@ pub enum Command {
         #[command(subcommand)]
         until: WaitCommand,
         /// Seconds, or a time such as 500ms
-        #[arg(long, global = true, default_value = "10", value_name = "TIME", value_parser = super::duration)]
+        #[arg(long, global = true, default_value = "10", value_name = "TIME", value_parser = crate::cli::duration)]
         timeout: Duration,
     },
     /// Test the page with one check of a Scenario, such as 'text: Saved'
