@@ -141,7 +141,14 @@ impl Inner {
         });
         let root = Session::root(&connection);
         let process = Mutex::default();
-        let mut inner = Self { root, pages, version: String::new(), executable: None, lacks_sandbox: false, process };
+        let mut inner = Self {
+            root,
+            pages,
+            version: String::new(),
+            executable: None,
+            lacks_sandbox: false,
+            process,
+        };
         inner.version = inner.root.call::<Version>("Browser.getVersion", json!({})).await?.product;
         let targets = page::auto_attach(&["page", "service_worker", "shared_worker"]);
         inner.root.send("Target.setAutoAttach", targets).await?;

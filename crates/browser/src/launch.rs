@@ -51,7 +51,11 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn start(executable: &Path, headed: bool, sandboxed: bool) -> io::Result<(Self, Transport)> {
+    pub fn start(
+        executable: &Path,
+        headed: bool,
+        sandboxed: bool,
+    ) -> io::Result<(Self, Transport)> {
         let profile = private_folder("surefoot-")?;
         std::fs::create_dir(profile.path().join("Default"))?;
         std::fs::write(profile.path().join("Default/Preferences"), PREFERENCES)?;

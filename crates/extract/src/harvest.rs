@@ -1,21 +1,23 @@
 //! Goes through a list to its end: down each page, and from one page to the next.
 
+mod view;
+
 use std::collections::HashMap;
 use std::time::Duration;
 
 use surefoot_agent::plan::Move;
 use surefoot_agent::{Halt, Helm};
 use surefoot_deciders::{Model, Role};
-use surefoot_domain::contract::{Extraction, Record, RecordStatus};
-use surefoot_domain::observation::ControlId;
+use surefoot_domain::contract::{Extraction, RecordStatus};
 use surefoot_domain::recovery::Trouble;
 use surefoot_domain::report::Fault;
 use tokio::time::Instant;
 
+use self::view::View;
 use crate::errand::KeepCrop;
 use crate::fields::Terms;
 use crate::paging;
-use crate::propose::{self, Listing, Proposal, model};
+use crate::propose::{self, Listing, model};
 use crate::sheet::Sheet;
 use crate::state::{self, Proved};
 use crate::validate::{self, Grounds};
@@ -62,14 +64,6 @@ pub struct Harvest<'a> {
     pub proved: &'a Proved,
     pub keep: &'a KeepCrop,
     pub found: &'a mut Extraction,
-}
-
-/// One look at the list.
-struct View {
-    sheet: Sheet,
-    listing: Listing,
-    records: Vec<Record>,
-    is_virtual: bool,
 }
 
 /// For the text of each record that has been taken from this page, where it stood.
@@ -332,65 +326,4 @@ impl Harvest<'_> {
 
 fn model_of(helm: &Helm<'_, '_>) -> Option<Model> {
     helm.models().for_role(Role::Extract)
-}
-
-impl View {
-    fn area(&self, index: usize) -> &crate::area::Area {
-        &self.listing.proposals[index].area
-    }
-
-    fn verified(&self) -> usize {
-        self.records.iter().filter(|record| record.status == RecordStatus::Verified).count()
-    }
-
-    fn is_sound(&self) -> bool {
-        self.verified() == self.records.len().max(1)
-    }
-
-    fn holds(&self, line: usize) -> bool {
-        self.listing.proposals.iter().any(|it| it.area.lines.binary_search(&line).is_ok())
-    }
-
-    /// By its values, since the rest of a card may tick or change under the pointer.
-    fn identity(&self, index: usize) -> (String, f32) {
-        let Proposal { area, quotes, .. } = &self.listing.proposals[index];
-        let top = area.elements.first().map_or(0.0, |it| self.sheet.elements[*it].top);
-        (quotes.values().map(|quote| quote.text.as_str()).collect::<Vec<_>>().join("\n"), top)
-    }
-
-    fn texts(&self) -> Vec<String> {
-        (0..self.records.len()).map(|index| self.area(index).text(&self.sheet)).collect()
-    }
-
-    fn opening(&self) -> Vec<String> {
-        self.texts().into_iter().take(1).collect()
-    }
-
-    fn own_controls(&self) -> Vec<ControlId> {
-        let areas =
-            self.listing.proposals.iter().filter(|_| self.records.len() > 1).map(|it| &it.area);
-        areas
-            .flat_map(|area| area.descendants(&self.sheet))
-            .map(|it| self.sheet.elements[it].handle)
-            .collect()
-    }
-
-    /// In the order in which they are drawn. Records that say the same are counted, so that each is taken once.
-    fn untaken(&self, taken: &Taken) -> Vec<usize> {
-        let mut left = taken.clone();
-        let is_new = |index: &usize| {
-            let (key, top) = self.identity(*index);
-            let Some(places) = left.get_mut(&key) else { return true };
-            let nearest = (0..places.len())
-                .min_by(|a, b| (places[*a] - top).abs().total_cmp(&(places[*b] - top).abs()));
-            let same =
-                nearest.filter(|it| !self.is_virtual || (places[*it] - top).abs() < SAME_PLACE);
-            same.map(|it| places.swap_remove(it)).is_none()
-        };
-        let mut untaken: Vec<_> = (0..self.records.len()).filter(is_new).collect();
-        if self.is_virtual {
-            untaken.sort_by(|a, b| self.identity(*a).1.total_cmp(&self.identity(*b).1));
-        }
-        untaken
-    }
 }

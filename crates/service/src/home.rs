@@ -34,8 +34,7 @@ impl Home {
             return Err(ServiceError::usage(cause, "set SUREFOOT_HOME to a folder of its own"));
         }
         if mode & 0o777 != OWNER_ONLY {
-            fs::set_permissions(home, Permissions::from_mode(OWNER_ONLY))
-                .map_err(unusable)?;
+            fs::set_permissions(home, Permissions::from_mode(OWNER_ONLY)).map_err(unusable)?;
         }
         let ignore = home.join(".gitignore");
         if !ignore.exists() {

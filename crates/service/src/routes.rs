@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use surefoot_domain::digest::sha256;
 use surefoot_agent::replay::Route;
+use surefoot_domain::digest::sha256;
 use surefoot_domain::scenario::{Scenario, Step};
 
 use crate::files::read_text;

@@ -211,7 +211,7 @@ async fn follow<Meeting: Future<Output = ()>>(
     terminal: &mut Terminal,
     at_pause: impl Fn(&RunReport) -> Option<Meeting>,
 ) -> Result<Watched, Failure> {
-let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
+    let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
     let (sender, mut events) = mpsc::unbounded_channel();
     let cancel = CancellationToken::new();
     let mut running = std::pin::pin!(run(sender, cancel.clone()));

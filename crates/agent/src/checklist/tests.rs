@@ -52,7 +52,8 @@ fn any_words_are_read_with_no_panic_and_no_write_is_allowed_without_end() {
 fn letter_case_spacing_quotation_marks_and_unicode_form_change_no_meaning() {
     let mut random = Rng::with_seed(2);
     for _ in 0..400 {
-        let clauses: Vec<_> = (0..random.usize(1..4)).filter_map(|_| random.choice(STEPS)).collect();
+        let clauses: Vec<_> =
+            (0..random.usize(1..4)).filter_map(|_| random.choice(STEPS)).collect();
         let clean = clauses.join(", then ");
         // Neither a value nor a quotation is cut into clauses.
         assert_eq!(read(&clean).len(), clauses.len(), "{clean:?}");

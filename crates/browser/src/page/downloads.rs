@@ -102,7 +102,12 @@ impl Page {
                     state.downloads.expected_until = None;
                     state.downloads.all.push(Transfer {
                         guid,
-                        download: Download { name: suggested_filename, url, path: None, failure: None },
+                        download: Download {
+                            name: suggested_filename,
+                            url,
+                            path: None,
+                            failure: None,
+                        },
                         during: state.causes.last,
                         running_since: Some(Instant::now()),
                     });
@@ -113,7 +118,9 @@ impl Page {
                 let mut transfers = state.downloads.all.iter_mut().zip(1..);
                 let (transfer, number) = transfers.find(|(it, _)| it.guid == progress.guid)?;
                 let is_too_large = progress.total_bytes.max(progress.received_bytes) > MOST_BYTES;
-                transfer.running_since.take_if(|_| is_too_large || progress.state != "inProgress")?;
+                transfer
+                    .running_since
+                    .take_if(|_| is_too_large || progress.state != "inProgress")?;
                 if is_too_large {
                     let which = self.inner.context.within(json!({ "guid": transfer.guid }));
                     self.inner.browser.root().post("Browser.cancelDownload", which);

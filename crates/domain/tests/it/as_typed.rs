@@ -134,7 +134,8 @@ fn a_code_fence_that_came_with_a_paste_is_named() {
 
 #[test]
 fn a_contract_is_read_in_the_same_forms() {
-    let text = "task: Café\ntarget_url: /\nrequired_state:\n  market: NO\nrequired_fields: [plan]\n";
+    let text =
+        "task: Café\ntarget_url: /\nrequired_state:\n  market: NO\nrequired_fields: [plan]\n";
     for bytes in as_saved(text) {
         let parsed = parse_contract("c.yml".as_ref(), &bytes, &|_| unreachable!()).unwrap();
         assert_eq!(parsed.scenario.name, "Café");

@@ -23,7 +23,8 @@ fn a_number_is_found_only_as_itself() {
         for text in [format!("Cart: {wanted}"), format!("{wanted} items")] {
             assert_eq!(contains_whole(&page, &text), shown == wanted, "{text} in {page}");
         }
-        let longer = format!("{shown}{}{}", random.choice([".", ","]).unwrap(), random.u32(100..999));
+        let longer =
+            format!("{shown}{}{}", random.choice([".", ","]).unwrap(), random.u32(100..999));
         assert!(!contains_whole(&longer, &shown.to_string()), "{longer}");
     }
 }
@@ -72,7 +73,11 @@ fn a_check_is_refused_exactly_when_its_value_shows_nothing() {
         let alphabet = if random.bool() { AWKWARD } else { " \t\n\u{A0}\u{200B}\u{AD}" };
         let value = text_of(&mut random, alphabet, 0..3);
         for check in ["no_text: ${v}", "{ field: A, equals: ${v} }", "unchanged: { row: ${v} }"] {
-            assert_eq!(resolved(check, &value).is_none(), comparable(&value).is_empty(), "{value:?}");
+            assert_eq!(
+                resolved(check, &value).is_none(),
+                comparable(&value).is_empty(),
+                "{value:?}"
+            );
         }
     }
 }

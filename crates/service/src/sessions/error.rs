@@ -120,7 +120,9 @@ impl From<Fault> for SessionError {
 impl From<ServiceError> for SessionError {
     fn from(error: ServiceError) -> Self {
         match error {
-            ServiceError::Write { path, source } | ServiceError::Home { path, source } => Self::file(&path, source),
+            ServiceError::Write { path, source } | ServiceError::Home { path, source } => {
+                Self::file(&path, source)
+            }
             ServiceError::Browser(error) => error.into(),
             other => Self::usage(other.to_string()),
         }

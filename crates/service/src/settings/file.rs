@@ -62,9 +62,9 @@ impl ProjectFile {
         let file: Self = text.read(VERSION)?;
         let mut urls = file.base_url.iter().chain(file.environments.values().map(|e| &e.base_url));
         if let Some(url) = urls.find(|url| web_address(url.get_ref()).is_none()) {
-            return Err(
-                text.mistake(url.span().start, "this is not a web address", WEB_ADDRESS_FIX).into()
-            );
+            return Err(text
+                .mistake(url.span().start, "this is not a web address", WEB_ADDRESS_FIX)
+                .into());
         }
         Ok(file)
     }

@@ -10,7 +10,10 @@ use super::{Cli, examples};
 /// The words of a shell line, up to a redirection, a pipe or a comment.
 fn words(line: &str) -> Vec<String> {
     let words = shlex::split(line).unwrap_or_else(|| panic!("unbalanced quotes in {line}"));
-    words.into_iter().take_while(|word| ![">", ">>", "|", "||", "&&", "&"].contains(&&**word)).collect()
+    words
+        .into_iter()
+        .take_while(|word| ![">", ">>", "|", "||", "&&", "&"].contains(&&**word))
+        .collect()
 }
 
 fn assert_accepted(line: &str) {

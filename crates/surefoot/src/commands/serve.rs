@@ -59,7 +59,7 @@ impl Serve {
         })?;
         let failed = |attempted| move |source| Failure::Machine { attempted, source };
         let address = listener.local_addr().map_err(failed("listen"))?;
-let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
+        let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
 
         if !self.host.is_loopback() {
             output.note(&snippet::warning("other machines can reach this server, and it has no TLS; put it behind a proxy that has"));

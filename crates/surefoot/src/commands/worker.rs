@@ -31,7 +31,7 @@ pub struct Worker {
 impl Worker {
     pub async fn execute(self, global: &Global, output: Output) -> Ending {
         let settings = Settings::load(Layer { cluster: true, ..global.flags() })?;
-let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
+        let (mut interrupt, mut terminate) = crate::interrupt::listen()?;
         let log = |text: &str| {
             let now = humantime::format_rfc3339_seconds(SystemTime::now());
             output.note(&format!("{now} {}", inert_line(text)));

@@ -15,7 +15,8 @@ async fn files_from_windows_and_a_word_processor_run_as_clean_ones_do() {
         <label>Code <input name=code></label><label>Password <input name=pin type=password></label>
         <button>Réserver</button></form>";
     let server = Site::new().page("/", page).page("/order", "Réservé: order #42").serve().await;
-    let scenario = "name: Book\nstart: /\ninputs:\n  code: 007\nsecrets:\n  password: { file: my pin.txt }
+    let scenario =
+        "name: Book\nstart: /\ninputs:\n  code: 007\nsecrets:\n  password: { file: my pin.txt }
 steps:
   - TYPE “No: 12.50” INTO CAFE\u{301}
   - set\u{A0}code\u{A0}to\u{A0}${code}
@@ -25,7 +26,10 @@ outcomes:
   - text: Re\u{301}serve\u{301}: order #42
 ";
     let project = Project::new()
-        .with_bytes("surefoot.toml", as_notepad_saves(&format!("base_url = “{}”\n", server.url(""))))
+        .with_bytes(
+            "surefoot.toml",
+            as_notepad_saves(&format!("base_url = “{}”\n", server.url(""))),
+        )
         .with_bytes("my tests/book a table.YML", as_notepad_saves(scenario))
         .with_bytes("my tests/my pin.txt", as_notepad_saves("tide-41\n"));
     project.run(&["run", "my tests"]).await.exited(0);

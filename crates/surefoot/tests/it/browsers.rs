@@ -14,7 +14,8 @@ fn with_stand_in(project: Project, place: &str) -> Project {
 #[tokio::test]
 async fn the_usual_places_of_macos_and_of_playwright_are_searched() {
     // A browser at one of these is found first, whatever the user's folder holds.
-    if ["/opt/google/chrome/chrome", "/Applications"].iter().any(|it| std::fs::exists(it).unwrap()) {
+    if ["/opt/google/chrome/chrome", "/Applications"].iter().any(|it| std::fs::exists(it).unwrap())
+    {
         return;
     }
     let mut project = Project::new();

@@ -88,7 +88,8 @@ async fn a_full_disk_costs_evidence_and_no_verdict_and_leaves_the_store_sound() 
 async fn a_read_only_home_costs_a_warning_and_the_doctor_names_the_fix() {
     let (server, project) = suite(SAVE_PAGE).await;
     let project = project.with("locked/note", "");
-    let lock = |mode| std::fs::set_permissions(project.path("locked"), Permissions::from_mode(mode));
+    let lock =
+        |mode| std::fs::set_permissions(project.path("locked"), Permissions::from_mode(mode));
     lock(0o555).unwrap();
     // Root writes wherever it likes, unless it gives that right up.
     let ordinary = ["setpriv", "--bounding-set=-dac_override"];
@@ -105,7 +106,8 @@ async fn a_read_only_home_costs_a_warning_and_the_doctor_names_the_fix() {
 
 #[tokio::test]
 async fn a_lost_model_service_is_an_error_only_where_it_is_needed() {
-    let (server, project) = suite("<button onclick=\"hit('guess')\">Keep hold of it</button>").await;
+    let (server, project) =
+        suite("<button onclick=\"hit('guess')\">Keep hold of it</button>").await;
     let project = project.with("surefoot.toml", "[model_limits]\ntimeout_seconds = 1\nretries = 1");
     let service = ModelService::start(|_| Reply::Stall).await;
     let mut command = run(&project, &[]);

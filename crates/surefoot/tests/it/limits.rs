@@ -8,7 +8,8 @@ use crate::project::{Project, Ran, SAVE};
 
 async fn run(site: Site, outcome: &str) -> Ran {
     let server = site.serve().await;
-    let project = Project::on(server.url("")).with("a.yaml", &SAVE.replace("text: Stored", outcome));
+    let project =
+        Project::on(server.url("")).with("a.yaml", &SAVE.replace("text: Stored", outcome));
     project.run(&["run", "a.yaml", "--json"]).await
 }
 
@@ -25,13 +26,18 @@ async fn a_download_of_over_a_gibibyte_is_stopped() {
     let huge = get(async || {
         let start = futures_util::stream::iter([Ok::<_, std::io::Error>(vec![b'a'; 1 << 16])]);
         let body = futures_util::StreamExt::chain(start, futures_util::stream::pending());
-        let headers =
-            [("content-length", "2000000000"), ("content-disposition", "attachment; filename=a.csv")];
+        let headers = [
+            ("content-length", "2000000000"),
+            ("content-disposition", "attachment; filename=a.csv"),
+        ];
         (headers, Body::from_stream(body))
     });
     let site = Site::new().page("/", "<a href=/huge>Save</a>").route("/huge", huge);
     let ran = run(site, "download: { name: a.csv }").await.exited(1);
-    assert_eq!(ran.each("outcomes")[0][0]["observed"], "a.csv did not finish: it is larger than 1 GiB");
+    assert_eq!(
+        ran.each("outcomes")[0][0]["observed"],
+        "a.csv did not finish: it is larger than 1 GiB"
+    );
 }
 
 #[tokio::test]

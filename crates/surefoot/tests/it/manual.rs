@@ -51,7 +51,9 @@ async fn the_first_scenarios_that_a_reader_meets_pass_on_the_sample_app() {
     for page in ["README.md", "docs/scenarios.md"] {
         let app = Sample::start(&[]).await.unwrap();
         let project = Project::on(app.url()).with("a.yaml", &examples(page, "yaml")[0]);
-        Ran::of(project.command(&["run", "a.yaml"]).env("ADMIN_PASSWORD", PASSWORD)).await.exited(0);
+        Ran::of(project.command(&["run", "a.yaml"]).env("ADMIN_PASSWORD", PASSWORD))
+            .await
+            .exited(0);
     }
 }
 
@@ -93,7 +95,8 @@ async fn every_toml_example_of_the_manual_is_read() {
     let is_suite = |example: &String| example.starts_with("# suite.toml");
     let is_tasks = |example: &String| example.contains("[[task]]");
     let all: Vec<_> = pages().into_iter().flat_map(|page| examples(page, "toml")).collect();
-    for settings in all.iter().filter(|it| !is_suite(it) && !is_tasks(it) && !it.contains("[[step")) {
+    for settings in all.iter().filter(|it| !is_suite(it) && !is_tasks(it) && !it.contains("[[step"))
+    {
         let project = Project::new().with("surefoot.toml", settings).with("a.yaml", SAVE);
         project.run(&["lint", "a.yaml"]).await.exited(0);
     }
@@ -115,7 +118,9 @@ fn every_link_leads_somewhere_and_every_page_is_linked_from_the_readme() {
             let (file, part) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let headings = || all_of(r"(?m)^#+ (.*)", &read(&target)).into_iter().map(anchor);
-            if !root().join(&target).exists() || !part.is_empty() && !headings().any(|it| it == part) {
+            if !root().join(&target).exists()
+                || !part.is_empty() && !headings().any(|it| it == part)
+            {
                 broken.push(format!("{}: {link}", page.display()));
             }
         }

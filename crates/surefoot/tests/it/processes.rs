@@ -15,7 +15,10 @@ pub fn with_traced_browser(project: Project) -> Project {
     let named = std::env::var_os("SUREFOOT_BROWSER").map(Into::into);
     let real =
         LaunchOptions { executable: named, headed: false }.find_executable().expect("a browser");
-    let script = format!("#!/bin/sh\nulimit -S -f unlimited\necho $$ >> \"$0.ids\"\nexec '{}' \"$@\"\n", real.display());
+    let script = format!(
+        "#!/bin/sh\nulimit -S -f unlimited\necho $$ >> \"$0.ids\"\nexec '{}' \"$@\"\n",
+        real.display()
+    );
     let project = project.with("browser", &script);
     std::fs::set_permissions(project.path("browser"), PermissionsExt::from_mode(0o755))
         .expect("our own file");

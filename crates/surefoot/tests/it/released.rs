@@ -107,7 +107,8 @@ async fn a_browser_its_ended_session_and_exported_cookies_are_still_read() {
     shell.ok(&["check", "text: Welcome"]).await;
     assert_eq!(released.last_cookie(), "user=8951");
 
-    for command in [&["cookies", "clear"][..], &["cookies", "import", "cookies.json"], &["reload"]] {
+    for command in [&["cookies", "clear"][..], &["cookies", "import", "cookies.json"], &["reload"]]
+    {
         shell.ok(command).await;
     }
     assert_eq!(released.last_cookie(), "user=8951");

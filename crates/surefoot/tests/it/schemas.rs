@@ -50,26 +50,23 @@ async fn schema(kind: &str) -> (Value, impl Fn(&Value) -> bool + use<>) {
 
 #[tokio::test]
 async fn each_map_has_the_keys_that_the_reader_takes() {
-    for (kind, mut file, in_file, in_schema) in [
-        ("contract", contract(), "", ""),
-        ("scenario", scenario(), "", ""),
-    ]
-    .into_iter()
-    .chain(
-        [
-            ("/policy", "/definitions/policy"),
-            ("/viewport", "/definitions/viewport/anyOf/1"),
-            ("/secrets/pin", "/definitions/secret"),
-            ("/secrets/pin/totp", "/definitions/secret/properties/totp"),
-            ("/steps/0", "/definitions/step/anyOf/1"),
-            ("/outcomes/0", "/definitions/check"),
-            ("/outcomes/0/in", "/definitions/scope"),
-            ("/outcomes/1/request", "/definitions/request"),
-            ("/outcomes/2/download", "/definitions/download"),
-            ("/outcomes/3/http", "/definitions/http"),
-        ]
-        .map(|(in_file, in_schema)| ("scenario", scenario(), in_file, in_schema)),
-    ) {
+    for (kind, mut file, in_file, in_schema) in
+        [("contract", contract(), "", ""), ("scenario", scenario(), "", "")].into_iter().chain(
+            [
+                ("/policy", "/definitions/policy"),
+                ("/viewport", "/definitions/viewport/anyOf/1"),
+                ("/secrets/pin", "/definitions/secret"),
+                ("/secrets/pin/totp", "/definitions/secret/properties/totp"),
+                ("/steps/0", "/definitions/step/anyOf/1"),
+                ("/outcomes/0", "/definitions/check"),
+                ("/outcomes/0/in", "/definitions/scope"),
+                ("/outcomes/1/request", "/definitions/request"),
+                ("/outcomes/2/download", "/definitions/download"),
+                ("/outcomes/3/http", "/definitions/http"),
+            ]
+            .map(|(in_file, in_schema)| ("scenario", scenario(), in_file, in_schema)),
+        )
+    {
         let (schema, accepts) = schema(kind).await;
         assert!(accepts(&file) && complaint(kind, &file).is_none(), "{:?}", complaint(kind, &file));
 

@@ -64,7 +64,8 @@ async fn help() {
     while let Some(command) = waiting.pop() {
         let arguments: Vec<_> = command.split_whitespace().chain(["-h"]).collect();
         let help = project.run(&arguments).await.exited(0).stdout;
-        let list = help.split("\n\n").find(|part| part.starts_with("Commands:")).unwrap_or_default();
+        let list =
+            help.split("\n\n").find(|part| part.starts_with("Commands:")).unwrap_or_default();
         let inner: Vec<_> = listed.captures_iter(list).filter(|it| &it[1] != "help").collect();
         waiting.extend(inner.iter().rev().map(|it| format!("{command} {}", &it[1])));
         let own = if command.is_empty() { help.as_str().into() } else { shared.replace(&help, "") };
@@ -78,7 +79,8 @@ async fn help() {
 #[tokio::test]
 async fn json_documents() {
     let released = Released::open().await;
-    let project = released.project.with("fails.yaml", &crate::project::SAVE.replace("Stored", "Lost"));
+    let project =
+        released.project.with("fails.yaml", &crate::project::SAVE.replace("Stored", "Lost"));
     let mut all = String::new();
     for (command, code) in [
         ("run save.yaml", 0),
@@ -138,10 +140,10 @@ fn rust_api() {
     let public = Regex::new(r"(?ms)^pub enum .*?^\}|^ *pub [^{;\n]*").unwrap();
     let noise = Regex::new(r"(?m)^ *(///|#\[).*\n").unwrap();
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/api");
-    let mut all = include_str!("../../src/lib.rs").lines().filter(|it| it.starts_with("pub ")).fold(
-        String::new(),
-        |all, line| all + line + "\n",
-    );
+    let mut all = include_str!("../../src/lib.rs")
+        .lines()
+        .filter(|it| it.starts_with("pub "))
+        .fold(String::new(), |all, line| all + line + "\n");
     for file in walkdir::WalkDir::new(source).min_depth(1).sort_by_file_name() {
         let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
         for item in public.find_iter(&noise.replace_all(&text, "")) {
