@@ -9,12 +9,11 @@ use surefoot_browser::{ActError, Page};
 use surefoot_checks::Checker;
 use surefoot_deciders::Models;
 use surefoot_domain::action::Action;
-use surefoot_domain::check::Check;
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::Observation;
 use surefoot_domain::policy::Origin;
 use surefoot_domain::report::{Fault, ScenarioReport, Status, StepReport};
-use surefoot_domain::scenario::{Scenario, Step, StepKind};
+use surefoot_domain::scenario::{Scenario, Step};
 use surefoot_domain::values::Values;
 use tokio_util::sync::CancellationToken;
 use url::Url;
@@ -85,7 +84,7 @@ impl Attempt<'_> {
                 );
                 runner.models = models.clone();
                 runner.troubles.began_signed_in = scenario.login.is_some();
-                let checks = all_checks(scenario);
+                let checks: Vec<_> = scenario.all_checks().collect();
                 let mut course = Course {
                     scenario,
                     runner,
@@ -177,13 +176,4 @@ pub(crate) fn first_fault(steps: &[StepReport]) -> Option<(&StepReport, &Fault)>
 
 fn not_run(steps: &[Step]) -> Vec<StepReport> {
     steps.iter().map(StepReport::not_run).collect()
-}
-
-fn all_checks(scenario: &Scenario) -> Vec<&Check> {
-    let steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
-    let expected = steps.flat_map(|step| match &step.kind {
-        StepKind::Do { expect, .. } => &expect[..],
-        StepKind::Read { .. } => &[],
-    });
-    expected.chain(&scenario.outcomes).collect()
 }

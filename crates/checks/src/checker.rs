@@ -31,7 +31,7 @@ impl Checker {
     /// Paths in checks are relative to `start`.
     pub fn new(scenario: &Scenario, start: Url) -> Self {
         let mut checks: Vec<_> = scenario.outcomes.iter().map(|c| (c.clone(), None)).collect();
-        for step in scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown) {
+        for step in scenario.all_steps() {
             if let StepKind::Do { expect, .. } = &step.kind {
                 checks.extend(expect.iter().map(|check| (check.clone(), Some(step.clone()))));
             }

@@ -61,6 +61,20 @@ impl Scenario {
     pub fn route(&self) -> &[Step] {
         if self.steps.is_empty() { self.goal.as_slice() } else { &self.steps }
     }
+
+    /// The setup, the route and the teardown.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.setup.iter().chain(self.route()).chain(&self.teardown)
+    }
+
+    /// What its steps expect, and then its outcomes.
+    pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
+        let expected = self.all_steps().flat_map(|step| match &step.kind {
+            StepKind::Do { expect, .. } => &expect[..],
+            StepKind::Read { .. } => &[],
+        });
+        expected.chain(&self.outcomes)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -55,7 +55,7 @@ fn unreadable_steps(mut scenario: Scenario) -> Result<Vec<Diagnostic>, Vec<Diagn
     let mut values = job.outset().map_err(|mistake| vec![mistake])?.values;
     let scenario = &job.scenario;
     let mut warnings = Vec::new();
-    for step in scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown) {
+    for step in scenario.all_steps() {
         match &step.kind {
             StepKind::Read { into, .. } => values.insert(into, Value::Plain(STAND_IN.to_owned())),
             StepKind::Do { sentence, .. } => {

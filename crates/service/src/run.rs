@@ -152,7 +152,7 @@ impl Run {
     pub fn may_pause(&self) -> bool {
         let logins = self.jobs.iter().filter_map(|job| Some(job.login.as_ref()?.scenario()));
         self.jobs.iter().map(|job| &job.scenario).chain(logins).any(|scenario| {
-            let mut steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
+            let mut steps = scenario.all_steps();
             !scenario.policy.approval_required.is_empty()
                 || steps.any(|step| step.help_wanted().is_some())
         })

@@ -33,7 +33,7 @@ impl Background {
             StepKind::Do { sentence, .. } => Some(sentence.clone()),
             StepKind::Read { .. } => None,
         });
-        let steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
+        let steps = scenario.all_steps();
         let captured = steps.filter_map(|step| match &step.kind {
             StepKind::Read { into, .. } => Some(into.clone()),
             StepKind::Do { .. } => None,

@@ -1,5 +1,6 @@
 //! Where a Chromium is looked for, on Linux and on macOS.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 /// These start in a third of the time, but can't show a window.
@@ -61,7 +62,10 @@ fn downloaded(user: &Path, headed: bool) -> Vec<PathBuf> {
             Some((revision.parse().ok()?, entry.path()))
         })
         .collect();
-    revisions.sort_by(|first, second| second.cmp(first));
+    // Of one revision, `chromium_headless_shell-N` comes before `chromium-N`.
+    revisions.sort_by_key(|(revision, folder)| {
+        Reverse((*revision, folder.file_name().map(ToOwned::to_owned)))
+    });
     let platforms = revisions.into_iter().flat_map(|(_, folder)| inside(folder));
     let programs = |platform: std::fs::DirEntry| {
         shells(headed).chain(PLAYWRIGHT_BROWSERS).map(move |name| platform.path().join(name))

@@ -8,7 +8,7 @@ use surefoot_domain::usage::{ModelCall, Role, Usage};
 use super::{Deciders, Link};
 use crate::endpoint::Endpoint;
 use crate::meter::Meter;
-use crate::{Model, Profile, Redact, ranker};
+use crate::{Model, Profile, Redact};
 
 /// One attempt's models, which share its limits and its log. The default has none.
 #[derive(Clone, Default)]

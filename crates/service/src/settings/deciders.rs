@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use surefoot_deciders::{Config, ConfigError, Deciders};
-use surefoot_domain::scenario::{Scenario, StepKind};
+use surefoot_domain::scenario::Scenario;
 
 use super::{Layer, Settings, Variables, first};
 use crate::ServiceError;
@@ -69,14 +69,7 @@ impl Settings {
         if self.cluster.is_none() {
             self.deciders.check_access()?;
         }
-        let checks = scenarios.into_iter().flat_map(|scenario| {
-            let steps = scenario.setup.iter().chain(scenario.route()).chain(&scenario.teardown);
-            let expected = steps.flat_map(|step| match &step.kind {
-                StepKind::Do { expect, .. } => &expect[..],
-                _ => &[],
-            });
-            expected.chain(&scenario.outcomes)
-        });
+        let checks = scenarios.into_iter().flat_map(Scenario::all_checks);
         if let Some(check) = checks.filter(|_| !self.deciders.has_judge()).find(|it| it.is_judged())
         {
             let cause = "`judge` needs a model, and the local decider has none";
@@ -88,11 +81,12 @@ impl Settings {
             return Err(ServiceError::usage(cause, "unset it, and compare profiles or runners"));
         }
         let mut deciders = self.deciders.clone();
-        deciders.tuning.folder = Some(self.home.folder(crate::fit::DECISIONS_FOLDER)?);
-        if !deciders.has_models() {
-            return Ok(deciders);
-        }
-        Ok(deciders.with_evidence(self.home.folder(EVIDENCE_FOLDER)?))
+        // A run can do without its home, and warns that it was not kept.
+        deciders.tuning.folder = self.home.folder(crate::fit::DECISIONS_FOLDER).ok();
+        Ok(match deciders.has_models().then(|| self.home.folder(EVIDENCE_FOLDER)) {
+            Some(Ok(folder)) => deciders.with_evidence(folder),
+            _ => deciders,
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use surefoot_testkit::Site;
 
-use crate::project::{Project, SAVE, SAVE_PAGE};
+use crate::project::{Project, Ran, SAVE, SAVE_PAGE};
 
 fn as_notepad_saves(text: &str) -> Vec<u8> {
     let text = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
@@ -20,7 +20,7 @@ async fn files_from_windows_and_a_word_processor_run_as_clean_ones_do() {
 steps:
   - TYPE “No: 12.50” INTO CAFE\u{301}
   - set\u{A0}code\u{A0}to\u{A0}${code}
-  - Enter the PASSWORD
+  - ENTER THE PASSWORD
   - click ‘re\u{301}server’.
 outcomes:
   - text: Re\u{301}serve\u{301}: order #42
@@ -55,6 +55,6 @@ async fn two_scenarios_with_one_name_are_told_apart_by_their_files() {
 async fn a_tilde_in_the_settings_is_the_folder_of_the_user() {
     let project = Project::new().with("surefoot.toml", "home = \"~/kept\"");
     let mut command = project.command(&["runs"]);
-    crate::project::Ran::of(command.env("HOME", project.path("ann"))).await.exited(0);
+    Ran::of(command.env("HOME", project.path("ann"))).await.exited(0);
     assert!(project.path("ann/kept/surefoot.db").exists());
 }

@@ -141,7 +141,9 @@ fn every_variable_and_script_that_is_named_exists() {
     let source: String = files.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect();
     let manual: String = pages().into_iter().map(read).collect();
     let mut unknown = all_of(r"\b(SUREFOOT_[A-Z_]+)", &manual);
-    unknown.retain(|name| !source.contains(name));
+    // The cluster's are made from the keys of its table.
+    let as_key = |name: &str| format!("{:?}", name["SUREFOOT_".len()..].to_lowercase());
+    unknown.retain(|name| !source.contains(name) && !source.contains(&as_key(name)));
     let paths = all_of(r"[`\n]((?:scripts|crates)/[\w./-]+)", &manual);
     unknown.extend(paths.into_iter().filter(|path| !root().join(path).exists()));
     assert!(unknown.is_empty(), "{unknown:?}");

@@ -107,10 +107,11 @@ async fn a_browser_its_ended_session_and_exported_cookies_are_still_read() {
     shell.ok(&["check", "text: Welcome"]).await;
     assert_eq!(released.last_cookie(), "user=8951");
 
-    for command in [&["cookies", "clear"][..], &["cookies", "import", "cookies.json"], &["reload"]]
-    {
-        shell.ok(command).await;
-    }
+    shell.ok(&["cookies", "clear"]).await;
+    shell.ok(&["reload"]).await;
+    assert_eq!(released.last_cookie(), "");
+    shell.ok(&["cookies", "import", "cookies.json"]).await;
+    shell.ok(&["reload"]).await;
     assert_eq!(released.last_cookie(), "user=8951");
     shell.ok(&["session", "stop"]).await;
 }

@@ -79,12 +79,12 @@ async fn help() {
 #[tokio::test]
 async fn json_documents() {
     let released = Released::open().await;
-    let project =
-        released.project.with("fails.yaml", &crate::project::SAVE.replace("Stored", "Lost"));
+    let (project, open) =
+        (&released.project, format!("browser open default {}", released.server.url("/")));
     let mut all = String::new();
     for (command, code) in [
         ("run save.yaml", 0),
-        ("run fails.yaml --tag none", 2),
+        ("run save.yaml --tag none", 2),
         ("run surefoot.toml", 2),
         ("extract plans.yaml --compare", 0),
         ("prove save.yaml --allow-writes", 1),
@@ -93,10 +93,10 @@ async fn json_documents() {
         ("approvals list --all", 0),
         ("runs list -n 1", 0),
         ("metrics", 0),
-        ("lint fails.yaml", 0),
+        ("lint save.yaml", 0),
         ("init new", 0),
         ("doctor", 0),
-        ("browser open default /", 0),
+        (&open, 0),
         ("state", 0),
         ("click 2", 0),
         ("click 999", 3),
@@ -107,6 +107,7 @@ async fn json_documents() {
         let arguments: Vec<_> = command.split(' ').chain(["--json"]).collect();
         let mut lines = BTreeSet::new();
         shape(&project.run(&arguments).await.exited(code).json(), "", &mut lines);
+        let command = command.replace(&released.server.url(""), "");
         all += &format!("$ surefoot {command}\n{}\n\n", Vec::from_iter(lines).join("\n"));
     }
     insta::assert_snapshot!(all);
