@@ -1,5 +1,6 @@
 //! One running browser, ours or another's, and the routing of its events to their pages.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -39,7 +40,13 @@ impl Browser {
         let failed = |reason| BrowserError::Launch { executable: executable.clone(), reason };
         let start = async |sandboxed| {
             let (process, transport) = Process::start(&executable, options.headed, sandboxed)
-                .map_err(|error| failed(error.to_string()))?;
+                .map_err(|error| match error.kind() {
+                    // Starting a program writes nothing, so it is the profile that could not be made.
+                    ErrorKind::StorageFull | ErrorKind::ReadOnlyFilesystem => {
+                        BrowserError::TempFolder { reason: error.to_string() }
+                    }
+                    _ => failed(error.to_string()),
+                })?;
             Ok::<_, BrowserError>((Inner::connect(transport).await, process))
         };
         // Chromium refuses to start as root with its sandbox on.

@@ -81,7 +81,7 @@ fn explain(message: &str) -> (String, String) {
         } else if message.starts_with("duplicate") {
             "keep one"
         } else {
-            "write text in quotes and nothing else, as in `name = \"text\"`, `name = 4` or `name = true`"
+            "put only text in quotes, as in `name = \"text\"`, `name = 4` or `name = true`"
         };
         return (message.to_owned(), fix.to_owned());
     };

@@ -2,6 +2,7 @@
 
 mod models;
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -67,7 +68,9 @@ fn finding(name: &'static str, tried: Result<String, impl ToString>, if_failed: 
 
 fn try_home(home: &Home) -> Result<String, ServiceError> {
     let path = home.create()?;
-    tempfile::tempfile_in(path).map_err(|source| home.unusable(source))?;
+    // A full disk may still take an empty file.
+    let written = tempfile::tempfile_in(path).and_then(|mut file| file.write_all(&[0; 1 << 16]));
+    written.map_err(|source| home.unusable(source))?;
     Ok(path.display().to_string())
 }
 

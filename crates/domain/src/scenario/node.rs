@@ -74,6 +74,10 @@ impl Entry {
 
     /// The value's text, which may be empty.
     pub fn any_text(&self) -> Result<&str, Diagnostic> {
+        // Whoever writes JSON quotes all text, so this is a value that went missing.
+        if self.place.is_in_json() && self.value.unquoted() == Some("null") {
+            return Err(self.error(format!("`{}` is null", self.key), "give it a value"));
+        }
         self.value.scalar().ok_or_else(|| {
             let found = if self.value.is_map() { "a map" } else { "a list" };
             self.value.error(

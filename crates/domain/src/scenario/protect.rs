@@ -29,10 +29,8 @@ pub(super) fn restore(scalar: &str) -> String {
 
 /// The text to hand to the YAML parser.
 pub(super) fn protect(source: &Rc<Source>) -> Result<String, Diagnostic> {
-    let first = source.lines.iter().map(|line| line.trim_start()).find(|line| !line.is_empty());
     let mut scanner = Scanner {
         source,
-        is_json: first.is_some_and(|line| line.starts_with(['{', '[', '/'])),
         row: 0,
         line: Vec::new(),
         brackets: 0,
@@ -68,7 +66,6 @@ enum Lead {
 
 struct Scanner<'a> {
     source: &'a Rc<Source>,
-    is_json: bool,
     row: usize,
     line: Vec<char>,
     /// How many `{` and `[` are open.
@@ -216,7 +213,7 @@ impl Scanner<'_> {
 
     /// Editors allow these in JSON, and YAML would take a step that is commented out for a step.
     fn is_json_comment(&self, at: usize) -> bool {
-        self.is_json && matches!(self.get(at + 1), Some('/' | '*'))
+        self.source.is_json && matches!(self.get(at + 1), Some('/' | '*'))
     }
 
     /// `#42` is text, and `# note` or a `#note` that is set apart is a comment.

@@ -13,6 +13,8 @@ const LONGEST_SHOWN_LINE: usize = 1000;
 pub(crate) struct Source {
     file: String,
     pub lines: Vec<String>,
+    /// It begins as JSON does, with a bracket or a comment.
+    pub is_json: bool,
 }
 
 impl Source {
@@ -44,7 +46,11 @@ impl Source {
     fn new(file: &str, text: &str) -> Rc<Self> {
         let text = text.replace("\r\n", "\n").replace(['\u{A0}', '\u{202F}'], " ");
         let lines = text.split(['\n', '\r']).map(str::to_owned).collect();
-        Rc::new(Self { file: file.to_owned(), lines })
+        Rc::new(Self {
+            file: file.to_owned(),
+            lines,
+            is_json: text.trim_start().starts_with(['{', '[', '/']),
+        })
     }
 
     /// Both count from 0, the column in characters.
@@ -70,6 +76,10 @@ impl Place {
             column: from_one(self.column),
             source_line: crate::text::shorten(line, LONGEST_SHOWN_LINE),
         }
+    }
+
+    pub fn is_in_json(&self) -> bool {
+        self.source.is_json
     }
 
     pub fn error(&self, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {

@@ -128,6 +128,17 @@ fn json_may_have_comments_and_trailing_commas() {
 }
 
 #[test]
+fn null_in_json_is_neither_typed_nor_sought_as_a_word() {
+    let file = |rest| format!(r#"{{ "name": "N", "start": "/", "goal": "Save", {rest} }}"#);
+    let typed = r#""inputs": { "price": null }, "outcomes": [{ "text": "A" }]"#;
+    assert_eq!(refusal(file(typed)).cause, "`price` is null");
+    assert_eq!(refusal(file(r#""outcomes": [{ "no_text": null }]"#)).cause, "`no_text` is null");
+    let answer =
+        r#""login": null, "outcomes": [{ "http": { "url": "/", "json": "/a", "equals": null } }]"#;
+    assert_eq!(read(file(answer)).login, None);
+}
+
+#[test]
 fn a_code_fence_that_came_with_a_paste_is_named() {
     assert_eq!(refusal(format!("```yaml\n{EVERY_KEY}```")).cause, "this is Markdown's code fence");
 }

@@ -78,3 +78,9 @@ impl Daemon {
         self.door.attend(stream, work).await
     }
 }
+
+/// Its stderr is a file in the home, and `eprintln!` would panic once that disk is full.
+fn log(error: &SessionError) {
+    use std::io::Write;
+    writeln!(std::io::stderr(), "{error}").ok();
+}

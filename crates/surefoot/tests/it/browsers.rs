@@ -1,13 +1,14 @@
-//! Finding a browser.
+//! Finding a browser, and starting it where it can make no sandbox.
 
 use std::os::unix::fs::PermissionsExt;
 
+use crate::processes::with_traced_browser;
 use crate::project::{Project, Ran};
 
-/// It fails to start, and the error then says where it was found.
-fn with_stand_in(project: Project, place: &str) -> Project {
-    let project = project.with(place, "#!/bin/sh\nexit 1\n");
-    std::fs::set_permissions(project.path(place), PermissionsExt::from_mode(0o755)).unwrap();
+fn with_program(project: Project, place: &str, script: &str) -> Project {
+    let project = project.with(place, &format!("#!/bin/sh\n{script}\n"));
+    std::fs::set_permissions(project.path(place), PermissionsExt::from_mode(0o755))
+        .expect("our own file");
     project
 }
 
@@ -28,10 +29,31 @@ async fn the_usual_places_of_macos_and_of_playwright_are_searched() {
         "bin/chromium",
         "bin/chrome-headless-shell",
     ] {
-        project = with_stand_in(project, place);
+        // It fails to start, and the error then says where it was found.
+        project = with_program(project, place, "exit 1");
         let mut command = project.command(&["doctor"]);
         command.env_remove("SUREFOOT_BROWSER").env("PATH", project.path("bin"));
         let ran = Ran::of(command.env("HOME", project.path(""))).await.exited(5);
         assert!(ran.stdout.contains(&format!("{place} did not start")), "{}", ran.stdout);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn an_ordinary_user_gives_the_sandbox_up_only_where_there_can_be_none_and_is_told() {
+    // Root becomes another user, who may still reach its files.
+    let caps = ["--inh-caps=+dac_override", "--ambient-caps=+dac_override"];
+    let nobody = ["setpriv", "--reuid=65534", caps[0], caps[1]];
+    let through = if rustix::process::geteuid().is_root() { &nobody[..] } else { &[] };
+    for (complaint, code, told) in
+        [("No usable sandbox!", 0, "its sandbox is off"), ("Missing library", 5, "Missing library")]
+    {
+        let script = format!(
+            "case \"$*\" in *--no-sandbox*) exec ./browser \"$@\" ;; esac; echo {complaint} >&2"
+        );
+        let project = with_program(with_traced_browser(Project::new()), "fussy", &script);
+        let mut doctor = project.command_through(through, &["doctor"]);
+        let ran = Ran::of(doctor.env("SUREFOOT_BROWSER", "./fussy")).await.exited(code);
+        assert!(ran.stdout.contains(told), "{}", ran.stdout);
     }
 }

@@ -13,6 +13,8 @@ use crate::processes::{assert_no_browser_is_left, browsers, members, until, with
 use crate::project::{Project, Ran, SAVE, SAVE_PAGE};
 
 const NEVER: Duration = Duration::from_secs(3600);
+/// A write past a file's first 512 bytes fails, as on a disk with no free block.
+const FULL_DISK: [&str; 4] = ["sh", "-c", "trap '' XFSZ; ulimit -S -f 1; exec \"$@\"", "sh"];
 
 /// `1.yaml` saves on the page `faulty`, and `2.yaml` on a sound one.
 async fn suite(faulty: &str) -> (Server, Project) {
@@ -71,17 +73,35 @@ async fn a_page_that_hangs_is_an_error_and_holds_no_other_up() {
 async fn a_full_disk_costs_evidence_and_no_verdict_and_leaves_the_store_sound() {
     let (server, project) = suite(SAVE_PAGE).await;
     ended(&mut run(&project, &[]), &project).await.exited(0);
-    // A write past a file's first 512 bytes now fails, as on a disk with no free block.
-    let full = ["sh", "-c", "trap '' XFSZ; ulimit -S -f 1; exec \"$@\"", "sh"];
-    let mut command = run(&project, &full);
+    let mut command = run(&project, &FULL_DISK);
     let ran = ended(command.args(["--junit", "/dev/full"]), &project).await.exited(0);
     assert_eq!(ran.each("status"), ["passed"; 2]);
-    for warning in ["was not kept", "could not write /dev/full: No space left"] {
+    for warning in
+        ["was not kept", "check the disk's room", "could not write /dev/full: No space left"]
+    {
         assert!(ran.stderr.contains(warning), "{}", ran.stderr);
     }
     assert_eq!(server.hits().len(), 4);
     let stored = project.run(&["runs", "show", "--json"]).await.exited(0);
     assert_eq!(stored.each("status"), ["passed"; 2]);
+    let mut doctor = project.command_through(&FULL_DISK, &["doctor", "--json"]);
+    let doctor = ended(doctor.env("SUREFOOT_BROWSER", project.path("browser")), &project).await;
+    assert_eq!(doctor.exited(5).json()["findings"][1]["health"], "error");
+}
+
+#[tokio::test]
+async fn a_session_goes_on_when_even_its_log_cannot_be_written() {
+    let (server, project) = suite(SAVE_PAGE).await;
+    // With a folder in the way its list of sessions can't be stored, which it wants to log.
+    let project = project
+        .with(".surefoot/sessions/sessions.json/in-the-way", "")
+        .with(".surefoot/sessions/log", &"full\n".repeat(200));
+    let mut open =
+        project.command_through(&FULL_DISK, &["browser", "open", "default", &server.url("/")]);
+    Ran::of(open.env("SUREFOOT_BROWSER", project.path("browser"))).await.exited(0);
+    project.run(&["click", "1"]).await.exited(0);
+    ended(&mut project.command(&["session", "stop"]), &project).await.exited(0);
+    assert_eq!(server.hits(), ["save"]);
 }
 
 #[tokio::test]

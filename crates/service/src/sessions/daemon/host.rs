@@ -231,6 +231,6 @@ impl Host {
 /// Nobody is waiting for these results, and stderr is the log file.
 fn log(result: Result<(), SessionError>) {
     if let Err(error) = result {
-        eprintln!("{error}");
+        super::log(&error);
     }
 }

@@ -79,7 +79,7 @@ impl Roll {
     /// It only improves a message, so no command fails for it.
     fn save(&self) {
         if let Err(error) = folder::store(&self.path, &self.stored) {
-            eprintln!("{error}");
+            super::log(&error);
         }
     }
 }
