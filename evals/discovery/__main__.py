@@ -16,6 +16,7 @@ from evals.apps.tasks import APPS
 from evals.cache import SetupError
 from evals.discovery.project import Document, Login, Project
 
+MODES = ["read-only", "writing"]
 SAMPLE_LOGIN = Login("/sign-in", "admin", "low-Tide-0630", "Sign out")
 # Each app's start, and who explores it.
 OUTINGS = {
@@ -38,14 +39,15 @@ def all_pass(scenarios: list[Document]) -> bool:
     return bool(scenarios) and not others
 
 
-def evaluate_app(name: str, writes: bool, options: argparse.Namespace) -> bool:
+def evaluate_app(name: str, mode: str, options: argparse.Namespace) -> bool:
     app, (start, login) = APPS[name], OUTINGS[name]
-    mode = "writing" if writes else "read-only"
+    writes = mode == "writing"
     print(f"{name}, {mode}", flush=True)
     project = Project(options.surefoot, options.out / f"{name}-{mode}", login)
     base_url, log = f"http://127.0.0.1:{options.port}", project.folder / "server.log"
     with app.serve(options.port, log) as state:
-        project.discover(base_url + start, *(["--allow-writes"] if writes else []))
+        flags = ["--allow-writes"] if writes else []
+        project.discover(base_url + start, options.max_time, *flags)
         changes = problems([], app.records(app.prepare()[1]), app.records(state))
     print(f"  records that differ from the seeded ones: {'; '.join(changes) or 'none'}")
     if not writes:
@@ -67,7 +69,7 @@ def evaluate_sample(options: argparse.Namespace) -> bool:
     print("sample, writing", flush=True)
     project = Project(options.surefoot, options.out / "sample", SAMPLE_LOGIN)
     with sample(options.sample) as url:
-        project.discover(url, "--allow-writes", "--allow", "purchase")
+        project.discover(url, options.max_time, "--allow-writes", "--allow", "purchase")
     with sample(options.sample) as url:
         is_sound = all_pass(project.run("fresh", url))
     for bug in subprocess.check_output([options.sample, "--bugs"], text=True).split():
@@ -85,13 +87,17 @@ def main() -> int:
     parser.add_argument(
         "--sample", type=binary.executable, help="the sample app's `serve` example"
     )
+    parser.add_argument("--mode", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument(
+        "--max-time", type=binary.positive, help="seconds for each discovery"
+    )
     parser.add_argument("--port", type=binary.positive, default=8800)
     parser.add_argument("--out", type=Path, default=Path("target/evals/discovery"))
     options = parser.parse_args()
     try:
         results = [evaluate_sample(options)] if options.sample else []
         for name in options.app:
-            results += [evaluate_app(name, writes, options) for writes in (False, True)]
+            results += [evaluate_app(name, mode, options) for mode in options.mode]
     except SetupError as error:
         parser.exit(2, f"error: {error}\n")
     return 0 if all(results) else 1

@@ -52,7 +52,9 @@ class Project:
         document: Document = json.loads(report.read_bytes())
         return document
 
-    def discover(self, url: str, *flags: str) -> Document:
+    def discover(self, url: str, seconds: int | None, *flags: str) -> Document:
+        if seconds:
+            flags = (*flags, "--max-time", str(seconds))
         report = self.call(
             "discover", "discover", url, "--out", "found", "--login", "user", *flags
         )

@@ -56,7 +56,9 @@ pub fn of_address(url: &str) -> Option<Risk> {
     let address =
         url.split_once("://").map_or(url, |(_, rest)| &rest[rest.find('/').unwrap_or(0)..]);
     let (path, query) = address::split(address);
-    let values = query.iter().flat_map(|(name, value)| [name.as_str(), value.as_str()]);
+    let names = query.iter().map(|(name, _)| name.as_str());
+    let names = names.filter(|name| !WORDS.bounds.starts(&spaced(name)));
+    let values = names.chain(query.iter().map(|(_, value)| value.as_str()));
     let parts: Vec<_> = path.split('/').chain(values.filter(|it| !it.contains('/'))).collect();
     let is_order = |part: &&str| {
         let part = spaced(part);
@@ -98,6 +100,7 @@ mod tests {
         for url in [
             "/notes/3/delete",
             "/index.php?action=removeItem&id=3",
+            "/jobs/3?action=start",
             "/cart/add/7",
             "/?add-to-cart=7",
             "/t/3?csrf_token=abc",
@@ -106,9 +109,13 @@ mod tests {
             assert_eq!(of_address(url), Some(Risk::Changes), "{url}");
         }
         assert_eq!(of_address("/users/sign_out"), Some(Risk::SignsOut));
-        for url in
-            ["http://start.test/books/add/", "/blog/how-to-delete-a-branch", "/p/3/issues/new"]
-        {
+        for url in [
+            "http://start.test/books/add/",
+            "/blog/how-to-delete-a-branch",
+            "/p/3/issues/new",
+            "/rows?start=25&length=25",
+            "/report?startDate=2031-03-14",
+        ] {
             assert_eq!(of_address(url), None, "{url}");
         }
     }

@@ -75,7 +75,8 @@ pub async fn take_all(
         })
         .collect();
     ordered.sort_by_key(|(order, _)| *order);
-    let takings: Vec<_> = ordered.iter().map(|(_, prospect)| prospect.take(expedition)).collect();
+    let takings: Vec<_> =
+        ordered.iter().map(|(_, prospect)| prospect.take(expedition, known)).collect();
     stream::iter(takings).buffer_unordered(AT_ONCE).count().await;
 }
 
@@ -88,14 +89,14 @@ impl Prospect<'_> {
         format!("journey {:?}", self.name)
     }
 
-    async fn take(&self, expedition: &Expedition<'_>) {
-        if let Err(Stuck { obstacle, why }) = self.attempt(expedition).await {
+    async fn take(&self, expedition: &Expedition<'_>, known: &Memory) {
+        if let Err(Stuck { obstacle, why }) = self.attempt(expedition, known).await {
             let address = self.place.address.clone();
             expedition.note_stop(Stop { what: self.what(), address, obstacle, why });
         }
     }
 
-    async fn attempt(&self, expedition: &Expedition<'_>) -> Result<(), Stuck> {
+    async fn attempt(&self, expedition: &Expedition<'_>, known: &Memory) -> Result<(), Stuck> {
         if self.writes() && !expedition.options.allow_writes {
             return Err(Stuck::new(Obstacle::Writes, "it writes; pass --allow-writes"));
         } else if expedition.rig.cancel.is_cancelled() {
@@ -103,8 +104,10 @@ impl Prospect<'_> {
         }
         (expedition.tell)(Progress::Trying { journey: self.name.clone() });
         let draft = match &self.sort {
-            Sort::Record(making) => return record::take(expedition, self.place, making).await,
-            Sort::Cart(cart) => return cart::take(expedition, self.place, cart).await,
+            Sort::Record(making) => {
+                return record::take(expedition, self.place, making, known).await;
+            }
+            Sort::Cart(cart) => return cart::take(expedition, self.place, cart, known).await,
             Sort::Search => reading::search(expedition, self.place, &self.name).await?,
             Sort::Choice(choice) => {
                 reading::choose(expedition, self.place, &self.name, choice).await?

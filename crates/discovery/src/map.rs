@@ -18,7 +18,7 @@ use crate::address;
 use crate::caution::{self, Risk};
 use crate::discover::{FindingKind, Progress};
 use crate::memory::{Memory, Obstacle, Stop};
-use crate::sheet::{Sheet, is_name};
+use crate::sheet::{Sheet, is_name, without_icons};
 use crate::walk::{Stuck, Walk};
 use crate::words::WORDS;
 
@@ -138,7 +138,7 @@ impl Mapper<'_, '_, '_> {
             .map(|read| read.written.trim().to_owned())
             .filter(|text| is_name(text) && !text.contains('\n'));
         let sheet = self.walk.sheet();
-        let name = h1.as_deref().or(sheet.heading()).unwrap_or(&sheet.0.title).to_owned();
+        let name = h1.as_deref().or(sheet.heading()).unwrap_or(sheet.title()).to_owned();
         let place = Place {
             kind,
             address,
@@ -219,7 +219,7 @@ impl Mapper<'_, '_, '_> {
         };
         // Rows repeat their buttons, often with the record's name after the verb.
         let is_listed = Sheet(&place.seen).records_around(control.container).next().is_some();
-        let label = control.label();
+        let label = without_icons(control.label());
         let verb = label.split(' ').next().filter(|_| is_listed && !label.contains(" to "));
         let what = format!("{} {:?}", control.role.as_str(), verb.unwrap_or(label));
         self.walk.expedition.note_stop(Stop {

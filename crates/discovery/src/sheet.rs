@@ -65,6 +65,13 @@ impl<'a> Sheet<'a> {
         self.lines().find(|line| line.kind == TextKind::Heading).map(|line| line.text.as_str())
     }
 
+    /// Its title without the name of the site after it.
+    pub fn title(self) -> &'a str {
+        let title = self.0.title.as_str();
+        let ends = [" :: ", " | ", " - ", " – ", " — ", " · "].map(|bar| title.find(bar));
+        &title[..ends.into_iter().flatten().min().unwrap_or(title.len())]
+    }
+
     /// The controls that can be used now, outside its navigation.
     pub fn controls(self) -> impl Iterator<Item = &'a Control> + Clone {
         let is_usable = |control: &&Control| !control.inert && !control.disabled;
@@ -141,7 +148,7 @@ impl<'a> Sheet<'a> {
 
     /// Its label as it is written, where CSS shows it in capitals.
     pub fn label_of(self, control: &'a Control) -> &'a str {
-        let label = control.label();
+        let label = without_icons(control.label());
         let written = self.0.texts.get(control.line as usize).and_then(|line| {
             let at = line.text.to_ascii_uppercase().find(label)?;
             line.text.get(at..at + label.len())
@@ -262,6 +269,21 @@ fn is_record(container: &Container) -> bool {
 
 pub fn is_name(text: &str) -> bool {
     text.chars().count() <= LONGEST_NAME && text.contains(char::is_alphabetic)
+}
+
+/// An icon font draws its pictures with private-use characters, which mean nothing in a file.
+pub fn without_icons(label: &str) -> &str {
+    let trimmed = label.trim_matches(|c| matches!(c, ' ' | '\u{e000}'..='\u{f8ff}'));
+    if trimmed.is_empty() { label } else { trimmed }
+}
+
+/// A record's name without the number that a list puts before it, as in `12. Name` or `#12 Name`.
+pub fn unnumbered(name: &str) -> &str {
+    let is_number = |word: &str| {
+        word.contains(|c: char| c.is_ascii_digit()) && word.contains(['#', '.', ':', '-', '['])
+    };
+    let rest = name.split_once(' ').filter(|(first, rest)| is_number(first) && is_name(rest));
+    rest.map_or(name, |(_, rest)| rest.trim_start_matches(['-', '–', ' ']))
 }
 
 /// Whether a discovery, this one or another, made it.

@@ -96,10 +96,12 @@ impl<'a> Expedition<'a> {
             classes.filter(|it| *it != EffectClass::Delete).map(|it| self.permit(Some(it)));
         refusals.find_map(Result::err).unwrap_or_else(|| {
             let (method, path) = (&write.method, write.path());
-            Stuck::new(
-                Obstacle::Writes,
-                format!("{method} {path} is not about a record of its own"),
-            )
+            let why = if write.may_write() {
+                format!("is not about a record of its own; if it only reads, pass `--read-request {path}`")
+            } else {
+                "has a word in its address that looks like an order".to_owned()
+            };
+            Stuck::new(Obstacle::Writes, format!("{method} {path} {why}"))
         })
     }
 }

@@ -8,14 +8,14 @@ use surefoot_domain::values::literal;
 use super::draft::{
     CheckExt, Draft, cite, field, go_to, heading, no_text, quote, steps, text, var,
 };
-use super::keep::keep;
+use super::keep::{keep, untried_first};
 use super::removal::Removal;
 use super::{Prospect, Sort, checkout, note_gap};
 use crate::address::split;
 use crate::discover::{Expedition, FindingKind};
 use crate::fence::Leave;
 use crate::map::{Map, Place};
-use crate::memory::Obstacle;
+use crate::memory::{Memory, Obstacle};
 use crate::sheet::{Sheet, field_label, held};
 use crate::walk::{Stuck, Walk};
 use crate::words::WORDS;
@@ -68,7 +68,12 @@ fn products(shop: &Place) -> Vec<(&str, String)> {
     }
 }
 
-pub async fn take(expedition: &Expedition<'_>, shop: &Place, cart: &Place) -> Result<(), Stuck> {
+pub async fn take(
+    expedition: &Expedition<'_>,
+    shop: &Place,
+    cart: &Place,
+    known: &Memory,
+) -> Result<(), Stuck> {
     let (word, list) = (word(shop).unwrap_or_default(), literal(&cart.address));
     let mut walk = Walk::open(expedition, Leave::Nothing).await?;
     walk.go(&list).await?;
@@ -110,6 +115,7 @@ pub async fn take(expedition: &Expedition<'_>, shop: &Place, cart: &Place) -> Re
     let run_ids = [walk.run_id()];
     shopping.removal.sweep(&mut walk, &run_ids, &[PRODUCT], &leave).await;
     let mut kept = Ok(());
+    untried_first(&mut drafts, known);
     for draft in drafts {
         if kept.is_ok() {
             kept = keep(expedition, &draft.with_inputs(&walk.inputs), &mut Vec::new()).await;

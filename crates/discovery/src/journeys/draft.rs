@@ -7,6 +7,7 @@ use surefoot_domain::values::{literal, names};
 
 use crate::fence::Leave;
 use crate::map::Place;
+use crate::sheet::{Sheet, without_icons};
 
 #[derive(Debug, Clone)]
 pub struct Draft {
@@ -55,7 +56,7 @@ pub fn quote(template: &str) -> String {
 
 /// Text of the page, quoted.
 pub fn cite(text: &str) -> String {
-    quote(&literal(text))
+    quote(&literal(without_icons(text)))
 }
 
 pub fn var(input: &str) -> String {
@@ -107,8 +108,7 @@ impl CheckExt for Check {
 /// That the page's heading is the one that the map saw.
 pub fn heading(place: &Place) -> Option<Check> {
     let is_steady = |text: &&str| !text.contains(|c: char| c.is_ascii_digit());
-    let shown =
-        place.h1.as_deref().or(crate::sheet::Sheet(&place.seen).heading()).filter(is_steady)?;
+    let shown = place.h1.as_deref().or(Sheet(&place.seen).heading()).filter(is_steady)?;
     let scope = place.h1.is_some().then(|| Scope::Css("h1".to_owned()));
     Some(Check { scope, ..text(&literal(shown)) })
 }

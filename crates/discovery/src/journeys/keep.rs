@@ -13,7 +13,7 @@ use super::draft::Draft;
 use super::files::{self, Existing};
 use crate::discover::{Expedition, Finding, FindingKind, Progress};
 use crate::fence::Leave;
-use crate::memory::{Journey, JourneyStatus, Obstacle};
+use crate::memory::{Journey, JourneyStatus, Memory, Obstacle};
 use crate::prove::trial::Trials;
 use crate::prove::{Verdict, lose_each};
 use crate::walk::Stuck;
@@ -22,6 +22,11 @@ struct Outcome {
     status: JourneyStatus,
     happened: String,
     proof: Option<Verdict>,
+}
+
+/// So that a discovery which ran out of time half way through these is taken up where it stopped.
+pub fn untried_first(drafts: &mut [Draft], known: &Memory) {
+    drafts.sort_by_key(|draft| known.journeys.iter().any(|it| it.name == draft.scenario.name));
 }
 
 /// `untidy` gets the ids of the runs that may have left records behind.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use surefoot_agent::foresight::singular;
 use surefoot_domain::check::{Check, CheckKind, Pattern};
 use surefoot_domain::observation::{Control, Observation, Role};
+use surefoot_domain::request::RequestOutcome;
 use surefoot_domain::values::literal;
 
 use super::draft::{CheckExt, Draft, cite, field, heading, no_text, steps, text};
@@ -13,7 +14,7 @@ use crate::address::{has_id, split};
 use crate::discover::Expedition;
 use crate::fence::Leave;
 use crate::map::{Map, Place};
-use crate::sheet::{Sheet, field_label, held, is_generated, is_name, is_search};
+use crate::sheet::{Sheet, field_label, held, is_generated, is_name, is_search, unnumbered};
 use crate::walk::{Stuck, Walk};
 use crate::words::WORDS;
 
@@ -70,6 +71,11 @@ fn title(place: &Place) -> String {
         .unwrap_or_else(|| place.name.clone())
 }
 
+/// "View basket" as "basket".
+fn without_verb(label: &str) -> &str {
+    label.split_once(' ').filter(|(verb, _)| WORDS.viewing.is(verb)).map_or(label, |(_, rest)| rest)
+}
+
 fn opening(from: &Place, place: &Place) -> Option<Draft> {
     let label = &place.lead.label;
     if !place.lead.is_shown || !is_name(label) || is_generated(label) || WORDS.create.starts(label)
@@ -82,7 +88,7 @@ fn opening(from: &Place, place: &Place) -> Option<Draft> {
         let columns =
             sheet.columns().into_iter().take(MOST_CHECKED_LINES).map(|it| text(&literal(it)));
         (
-            format!("Open {}", title(place)),
+            format!("Open {}", without_verb(&title(place))),
             title(place),
             [path, heading(place)?].into_iter().chain(columns).collect(),
         )
@@ -139,11 +145,12 @@ pub async fn search(
     let Some(sought) = before.distinct_names().pop() else { return Ok(None) };
     let mut walk = Walk::open(expedition, Leave::Nothing).await?;
     walk.go(&literal(&place.address)).await?;
-    let step = format!("Search for {}", cite(sought));
-    walk.step(&step).await?;
-    let outcomes = narrowed(before, walk.sheet(), sought);
-    let outcomes = outcomes.ok_or_else(|| {
-        Stuck::unclear(format!("a search for {sought:?} did not narrow the list to it"))
+    let step = format!("Search for {}", cite(unnumbered(sought)));
+    let sent = walk.step(&step).await?.effect.requests;
+    let stopped = sent.iter().find(|it| it.outcome == RequestOutcome::Stopped);
+    let outcomes = narrowed(before, walk.sheet(), sought).ok_or_else(|| match stopped {
+        Some(request) => expedition.held_back(request),
+        None => Stuck::unclear(format!("a search for {sought:?} did not narrow the list to it")),
     })?;
     let mut draft = Draft::new(name, place, Leave::Nothing);
     (draft.scenario.steps, draft.scenario.outcomes) = (steps([step]), outcomes);

@@ -11,7 +11,7 @@ use self::create::Creation;
 use self::rename::Renaming;
 use super::draft::one;
 use super::form::{self, NAME};
-use super::keep::keep;
+use super::keep::{keep, untried_first};
 use super::removal::Removal;
 use super::{Prospect, Sort, note_gap};
 use crate::address::{self, has_id};
@@ -19,7 +19,7 @@ use crate::caution::opens_form;
 use crate::discover::{Expedition, FindingKind};
 use crate::fence::Leave;
 use crate::map::{Map, Place};
-use crate::memory::RecordType;
+use crate::memory::{Memory, RecordType};
 use crate::sheet::{Sheet, field_label, held, is_name};
 use crate::walk::{Stuck, Walk};
 use crate::words::WORDS;
@@ -134,6 +134,7 @@ pub async fn take(
     expedition: &Expedition<'_>,
     place: &Place,
     making: &Making,
+    known: &Memory,
 ) -> Result<(), Stuck> {
     expedition.permit(WORDS.class_of(&making.noun))?;
     let mut walk = Walk::open(expedition, Leave::OwnRecords).await?;
@@ -153,7 +154,9 @@ pub async fn take(
 
     let mut untidy = vec![walk.run_id()];
     let mut kept = Ok(());
-    for draft in drafts::of(&life) {
+    let mut drafts = drafts::of(&life);
+    untried_first(&mut drafts, known);
+    for draft in drafts {
         kept = keep(expedition, &draft.with_inputs(&walk.inputs), &mut untidy).await;
         if kept.is_err() {
             break;

@@ -1,13 +1,15 @@
 //! Finds out how a record of the discovery's own is removed, and removes what runs have left behind.
 
+use surefoot_agent::foresight::{singular, words};
 use surefoot_domain::observation::{ContainerKind, Control, Role};
 use surefoot_domain::scenario::Step;
+use surefoot_domain::text::contains_whole;
 
 use super::draft::{go_to, quote, step_with, var};
 use crate::discover::FindingKind;
 use crate::fence::Leave;
 use crate::memory::Obstacle;
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, unnumbered, without_icons};
 use crate::walk::{Stuck, Walk};
 use crate::words::{Phrases, WORDS};
 
@@ -28,20 +30,24 @@ pub struct Removal {
 }
 
 /// The step that presses a control with one of `verbs` for the record that `input` names, and that verb.
-/// The control is in the record's row or, `is_open`, anywhere on the record's own page.
+/// The control is in the record's row or, `is_open`, anywhere on the record's own page, closed menus included.
 pub async fn press(
     walk: &Walk<'_, '_>,
     verbs: &Phrases,
     input: &str,
+    noun: &str,
     is_open: bool,
 ) -> Option<(String, String)> {
     let (sheet, concealed) = (walk.sheet(), walk.concealed().await);
     let row = sheet.rows_with(&walk.input(input)).first().map(|row| row.id).filter(|_| !is_open);
-    let rows = sheet.rows();
+    // A record's page may be made of cards, and the one that it heads is no other record's.
+    let mut rows = sheet.rows();
+    let has_list = rows.len() > 1;
+    rows.retain(|row| !contains_whole(row.name, &walk.input(input)));
     let belongs = |control: &&Control| match row {
         Some(row) => sheet.is_inside(control.container, row),
         None => {
-            let is_listed = rows.len() > 1
+            let is_listed = has_list
                 && rows
                     .iter()
                     .any(|row| row.cells.len() > 1 && sheet.is_inside(control.container, row.id));
@@ -50,15 +56,16 @@ pub async fn press(
     };
     let said = |control: &Control| match control.name.is_empty() && control.caption.is_empty() {
         true => verbs.found_in(&format!("{} {}", control.description, control.hints)),
-        false => Some(control.label().to_owned()).filter(|label| verbs.starts(label)),
+        false => {
+            Some(without_icons(control.label()).to_owned()).filter(|label| verbs.starts(label))
+        }
     };
     let pressable =
         |it: &&Control| it.value.is_none() && it.checked.is_none() && !it.disabled && !it.inert;
-    let controls = walk.seen.controls.iter().chain(concealed.iter().filter(|_| !is_open));
+    let controls = walk.seen.controls.iter().chain(&concealed);
     let labels = controls.filter(pressable).filter(belongs).filter_map(said);
-    // "Change password" and "Delete selected author" are about something else.
     let is_about_it = |label: &String| {
-        label.split(' ').count() <= 2 || label.contains(&walk.input(input)) || row.is_some()
+        row.is_some() || label.contains(&walk.input(input)) || names_only(label, verbs, noun)
     };
     let label = labels.filter(is_about_it).min_by_key(|label| (verbs.rank(label), label.len()))?;
     let place = row.map(|_| format!(" in the row {}", quote(&var(input)))).unwrap_or_default();
@@ -68,14 +75,26 @@ pub async fn press(
     ))
 }
 
+/// Whether nothing but the record follows the verb. "Delete account" on a ticket's page is about something else.
+fn names_only(label: &str, verbs: &Phrases, noun: &str) -> bool {
+    let noun = words(noun);
+    words(label)
+        .iter()
+        .all(|it| verbs.is(it) || WORDS.itself.is(it) || noun.contains(&singular(it)))
+}
+
 /// The step that leads from the list to the record's own page.
 pub fn open(walk: &Walk, input: &str) -> Option<String> {
     let name = walk.input(input);
-    let leads_to_it = |it: &Control| {
-        matches!(it.role, Role::Link | Role::Clickable | Role::Button) && it.name.starts_with(&name)
+    let leads_to_it = |it: &&Control| {
+        matches!(it.role, Role::Link | Role::Clickable | Role::Button)
+            && contains_whole(&it.name, &name)
+            && unnumbered(&it.name).starts_with(&name)
     };
-    if walk.sheet().controls().any(leads_to_it) {
-        return Some(format!("Open {}", quote(&var(input))));
+    if let Some(link) = walk.sheet().controls().find(leads_to_it) {
+        // "Open" asks for the whole name, and this one may begin with the record's number.
+        let verb = if link.name.starts_with(&name) { "Open" } else { "Click the link containing" };
+        return Some(format!("{verb} {}", quote(&var(input))));
     }
     let sheet = walk.sheet();
     let row = sheet.rows_with(&name).first()?.id;
@@ -96,7 +115,7 @@ pub fn open(walk: &Walk, input: &str) -> Option<String> {
 }
 
 impl Removal {
-    /// Removes the record that `input` names from `list`. `noun` is for a finding.
+    /// Removes the record that `input` names from `list`. `noun` is such as "a ticket".
     pub async fn find(
         walk: &mut Walk<'_, '_>,
         list: &str,
@@ -115,10 +134,10 @@ impl Removal {
         let mut steps = Vec::new();
         let (step, verb) = loop {
             let is_open = !steps.is_empty();
-            if let Some(found) = press(walk, &WORDS.remove, input, is_open).await {
+            if let Some(found) = press(walk, &WORDS.remove, input, noun, is_open).await {
                 break found;
             }
-            let edit = press(walk, &WORDS.edit, input, is_open).await.map(|(step, _)| step);
+            let edit = press(walk, &WORDS.edit, input, noun, is_open).await.map(|(step, _)| step);
             let onward = open(walk, input)
                 .filter(|_| !is_open)
                 .or(edit)
@@ -246,5 +265,22 @@ fn confirmation(
     let button = sheet.controls().filter(agrees).filter(is_new).min_by_key(|it| {
         (sheet.around(it.container, ContainerKind::Dialog).is_none(), it.role != Role::Button)
     })?;
-    Some(format!("Click {}", quote(&walk.template(button.label(), input))))
+    Some(format!("Click {}", quote(&walk.template(without_icons(button.label()), input))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verb_with_another_object_is_not_about_the_record() {
+        let is_about_it = |label| names_only(label, &WORDS.remove, "a wish list");
+        for label in ["Delete", "Delete wish list", "Remove this list", "Delete permanently", "🗑"]
+        {
+            assert!(is_about_it(label), "{label}");
+        }
+        for label in ["Delete account", "Remove member", "Delete selected lists", "Delete all"] {
+            assert!(!is_about_it(label), "{label}");
+        }
+    }
 }

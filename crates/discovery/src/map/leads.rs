@@ -147,11 +147,18 @@ impl Leads {
         Some(self.waiting.remove(next).lead)
     }
 
-    /// `next` and all after it that no discovery has seen.
+    /// `next` and all after it that no discovery has seen. One link stands for all that sort or page a list.
     pub fn rest(&mut self, next: Lead, kinds: &Kinds) -> Vec<Lead> {
         let waiting = self.waiting.drain(..).map(|waiting| waiting.lead);
         let mut seen = self.known.clone();
-        let is_new = |lead: &Lead| seen.insert(kinds.of(lead));
+        let mut shapes = HashSet::new();
+        let is_new = |lead: &Lead| {
+            let kind = kinds.of(lead);
+            let (path, query) = split(&kind);
+            let varies_known = self.closed.contains(path) || self.known.contains(path);
+            let names = Vec::from_iter(query.into_iter().map(|(name, _)| name));
+            (!varies_known || shapes.insert((path.to_owned(), names))) && seen.insert(kind)
+        };
         std::iter::once(next).chain(waiting).filter(is_new).take(MOST_REMEMBERED).collect()
     }
 }

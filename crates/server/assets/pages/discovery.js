@@ -13,7 +13,7 @@ import { discoverButton } from "./discovery/start.js";
 /**
  * @import { Page, Place } from "../types.js"
  * @import { Discovery, Journey, Memory } from "./discovery/types.js"
- * @typedef {{ apps: Memory[], discoveries: Discovery[], logins: string[] }} Data
+ * @typedef {{ apps: Memory[], discoveries: Discovery[], logins: string[], findings: { sighting: { app: string } }[] }} Data
  */
 
 const MARKS = { kept: "passed", edited: "passed", broken: "failed", dropped: "unverified" };
@@ -26,9 +26,9 @@ export function discovery({ query }) {
   return {
     title: () => "Discovery",
     // In this order, a discovery that has ended is in the memory that comes with it.
-    load: async () => ({ ...(await get("/discoveries")), ...(await get("/memory")) }),
+    load: async () => ({ ...(await get("/discoveries")), ...(await get("/memory")), ...(await get("/findings")) }),
     isLive: ({ discoveries }) => discoveries.some((one) => !one.has_ended),
-    view: ({ apps, discoveries, logins }) => {
+    view: ({ apps, discoveries, logins, findings }) => {
       const memory = apps.find(({ app }) => app === query.get("app")) ?? apps[0];
       const start = discoverButton(logins);
       const choices = apps.map(({ app }, index) => /** @type {[string, string]} */ ([index ? app : "", app]));
@@ -39,7 +39,7 @@ export function discovery({ query }) {
         h(
           "div.stack",
           discoveries.filter((one, index) => index === 0 || !one.has_ended).map(progress),
-          memory ? knowledge(memory) : h("div.card", empty("map", "No app has been explored", text)),
+          memory ? knowledge(memory, findings.filter((one) => one.sighting.app === memory.app).length) : h("div.card", empty("map", "No app has been explored", text)),
         ),
       ];
     },
@@ -66,11 +66,16 @@ function progress(one) {
   );
 }
 
-/** @param {Memory} memory */
-function knowledge(memory) {
+/**
+ * @param {Memory} memory
+ * @param {number} findings
+ */
+function knowledge(memory, findings) {
   const kept = memory.journeys.filter((one) => one.file);
   const proved = kept.filter((one) => one.proof === "proved");
-  const stops = memory.frontier.map((stop) =>
+  // What only lacked time needs nothing from the reader, so it goes last.
+  const frontier = [...memory.frontier].sort((a, b) => Number(a.obstacle === "budget") - Number(b.obstacle === "budget"));
+  const stops = frontier.map((stop) =>
     h("tr", h("td", capital(stop.what)), h("td", h("code", stop.address)), h("td", h("span.tag", capital(words(stop.obstacle))), " ", stop.why)),
   );
   return [
@@ -79,7 +84,7 @@ function knowledge(memory) {
       tile("Kinds of page", number(memory.pages.length), counted(memory.record_types.length, "record type")),
       tile("Scenarios", number(kept.length), `${number(proved.length)} proved able to fail`),
       tile("Frontier", number(memory.frontier.length), "not explored"),
-      tile("Findings", icon("flag"), "See the faults that were met", { href: "/findings" }),
+      tile("Findings", number(findings), "not dismissed", { href: "/findings" }),
     ),
     card("Map", appMap(memory)),
     memory.journeys.length > 0 && card("Journeys", memory.journeys.map(journey)),

@@ -1,11 +1,13 @@
 //! `surefoot discover` and `surefoot memory`, judged by the apps' own records.
 
 pub mod library;
+mod tracker;
 
 use serde_json::Value;
 use surefoot_sample::{Bug, PASSWORD, Sample};
 
 use self::library::Library;
+use self::tracker::Tracker;
 use crate::project::Project;
 
 const LOGIN: &str = "name: Sign in
@@ -21,7 +23,9 @@ fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
 }
 
 async fn discover(project: &Project, url: &str, options: &[&str]) -> Value {
-    let arguments = [&["discover", url, "--out", "found", "--json"], options].concat();
+    // What is found must not depend on how busy the machine is.
+    let fixed = ["discover", url, "--out", "found", "--json", "--max-time", "1200"];
+    let arguments = [&fixed, options].concat();
     project.run(&arguments).await.exited(0).json()
 }
 
@@ -75,6 +79,20 @@ async fn writing_leaves_the_records_as_they_were_and_an_edited_file_alone() {
     assert_eq!(library.notes(), library::SEEDED);
     assert_eq!(project.read("found/rename-a-note.yaml"), "# Mine\n");
     assert!(project.read("found/create-a-note.yaml").contains("start: /notes\n"));
+}
+
+#[tokio::test]
+async fn a_numbered_record_is_removed_from_its_menu_and_the_account_is_not() {
+    let tracker = Tracker::serve().await;
+    let options = ["--allow-writes", "--max-pages", "1"];
+    let report = discover(&Project::new(), &tracker.server.url("/"), &options).await;
+
+    let mut journeys = each(&report["journeys"], "name");
+    journeys.sort_unstable();
+    assert_eq!(journeys, ["Create a ticket", "Delete a ticket", "Search Tickets"], "{report:#}");
+    assert_eq!(each(&report["journeys"], "status"), ["kept"; 3], "{report:#}");
+    assert_eq!(tracker.titles(), tracker::SEEDED);
+    assert!(tracker.server.requests_to("/account").is_empty());
 }
 
 #[tokio::test]

@@ -64,7 +64,7 @@ impl Renaming {
         let (name, new_name) = (walk.input(NAME), walk.input(NEW_NAME));
         walk.go(&creation.list).await?;
         let list = walk.seen.clone();
-        let opening = open_form(walk, NAME).await?;
+        let opening = open_form(walk, NAME, noun).await?;
         let sheet = walk.sheet();
         let no_form = || Stuck::unclear("no form lets its name be changed");
         let label = field_label(name_field(sheet, &name).ok_or_else(no_form)?).to_owned();
@@ -120,7 +120,7 @@ impl Renaming {
             Some(_) if is_own => FormAddress::Own,
             _ => {
                 walk.go(&creation.list).await?;
-                open_form(walk, NEW_NAME).await?;
+                open_form(walk, NEW_NAME, noun).await?;
                 FormAddress::None
             }
         };
@@ -194,11 +194,12 @@ fn other_values(sheet: Sheet, name: &str) -> Values {
 }
 
 /// From the list to a form that holds the name. Gives the steps.
-async fn open_form(walk: &mut Walk<'_, '_>, input: &str) -> Result<Vec<String>, Stuck> {
+async fn open_form(walk: &mut Walk<'_, '_>, input: &str, noun: &str) -> Result<Vec<String>, Stuck> {
     let mut steps = Vec::new();
     while name_field(walk.sheet(), &walk.input(input)).is_none() && steps.len() < MOST_HOPS {
         let is_open = !steps.is_empty();
-        let edit = removal::press(walk, &WORDS.edit, input, is_open).await.map(|(step, _)| step);
+        let edit =
+            removal::press(walk, &WORDS.edit, input, noun, is_open).await.map(|(step, _)| step);
         let step = edit.or_else(|| removal::open(walk, input).filter(|_| !is_open));
         let step = step.ok_or_else(|| Stuck::unclear("no control edits it"))?;
         walk.step(&step).await?;

@@ -28,4 +28,7 @@ async fn a_discovery_that_the_server_starts_is_remembered_and_drawn() {
     visitor.open(&format!("{}/discovery", served.url), "Open Tides").await;
     let drawn = visitor.page.evaluate("document.querySelectorAll('.app-map rect').length").await;
     assert_eq!(drawn.unwrap(), 2);
+    let tile =
+        "document.querySelector('.tiles a[href=\"/findings\"]').innerText.replace(/\\s+/g, ' ')";
+    assert_eq!(visitor.page.evaluate(tile).await.unwrap(), "Findings 1 not dismissed");
 }
