@@ -149,8 +149,11 @@ fn of_control(seen: &Observation, control: &Control) -> Judgement {
     if let Some(href) = control.href.as_ref().filter(|_| judged.likely.is_empty()) {
         judged.likely = of_address(href);
     }
-    let label = SIGNS.words(control.label());
-    let fields: Vec<_> = fields_with(seen, control).collect();
+    if opens_editor(seen, control) {
+    return Judgement { likely: Vec::new(), if_it_writes: judged.likely };
+}
+let label = SIGNS.words(control.label());
+let fields: Vec<_> = fields_with(seen, control).collect();
     let only_searches = !fields.is_empty() && fields.iter().all(|field| is_for_searching(field));
     if judged.likely.is_empty() && !only_searches {
         let is_vague = label.iter().all(|word| SIGNS.vague.has(word));
@@ -169,6 +172,17 @@ fn of_control(seen: &Observation, control: &Control) -> Judgement {
         judged.likely.push(EffectClass::Submit);
     }
     judged
+}
+
+/// "Reply" has nothing to send while nothing has been written.
+fn opens_editor(seen: &Observation, control: &Control) -> bool {
+    let is_written = |field: &Control| {
+        field.role == Role::Textbox && matches!(&field.value, Some(FieldValue::Text(text)) if !text.is_empty())
+    };
+    content(control.label()).first().is_some_and(|first| first.orders(Kind::Drafts))
+        && control.href.is_none()
+        && !control.submits
+        && !seen.controls.iter().any(is_written)
 }
 
 fn posts(seen: &Observation, control: &Control) -> bool {

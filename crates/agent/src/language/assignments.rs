@@ -135,7 +135,14 @@ impl Grammar<'_> {
         {
             wording.phrase = self.phrase(value);
         }
-        let mut field = self.object(field).with(&self.phrase(&description), Part::Gloss);
+        // "The message" is a field here, and no longer the record that earlier steps were about.
+let points_back = |token: &Token| token.is(Kind::Pronoun) || token.is(Kind::Earlier) || token.among(&["its"]);
+let field = if field.is_empty() || field.iter().any(points_back) {
+    self.object(field)
+} else {
+    self.phrase(field).with(&self.setting, Part::Scope)
+};
+let mut field = field.with(&self.phrase(&description), Part::Gloss);
         if let Text::Named(name) = &wording.text {
             field = field.with(&Phrase::plain(&spaced(name)), Part::Gloss);
         }
@@ -351,7 +358,14 @@ impl Grammar<'_> {
                 let field = split_last(field, &["from"]).map_or(field, |(field, _)| field);
                 self.assign(field, value, Manner::Either)
             };
-            return vec![self.each(rest, has_to, read)];
+            let reading = self.each(rest, has_to, read);
+if let [Intent::Set(Assignment { field, value: Some(value), .. })] = &reading[..]
+    && rest[0].among(&["its"])
+    && (field.has(Kind::Name) || rest[1].among(&["text"]))
+{
+    self.discourse.subject = value.phrase.clone();
+}
+return vec![reading];
         }
         match rest {
             [it, value @ ..] if it.is(Kind::Pronoun) && !value.is_empty() => {
@@ -362,7 +376,10 @@ impl Grammar<'_> {
                     vec![self.act(said, rest)],
                 ]
             }
-            _ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
+            _ if said[0].among(&["update"]) && self.phrase(rest).is_vague() => {
+    vec![vec![self.act(said, rest)], vec![self.labelled_value(rest)]]
+}
+_ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
         }
     }
 

@@ -8,6 +8,11 @@ use super::terms::content;
 use super::tokens::{Token, members, split_first, split_last};
 use surefoot_domain::action::ClickKind;
 
+fn value_and_field(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
+    split_last(tokens, &["from", "in", "as", "for", "with", "using", "under", "on"])
+        .filter(|(value, field)| !value.is_empty() && !field.is_empty())
+}
+
 impl Grammar<'_> {
     pub(super) fn choose(&mut self, rest: &[Token]) -> Vec<Reading> {
         if let Some(path) = self.menu_path(rest) {
@@ -19,11 +24,13 @@ impl Grammar<'_> {
         if self.phrase(rest).role == Some(Kind::CheckboxWord) {
             return vec![vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]];
         }
-        let (values, field) =
-            split_last(rest, &["from", "in", "as", "for", "with", "using", "under", "on"])
-                .filter(|(values, _)| !values.is_empty())
-                .unwrap_or((rest, &[]));
-        let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
+        let (values, field) = value_and_field(rest).unwrap_or((rest, &[]));
+let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
+let pairs: Option<Vec<_>> = members(rest).into_iter().map(value_and_field).collect();
+if let Some(pairs) = pairs.filter(|pairs| pairs.len() > 1) {
+    let chosen = |(value, field)| self.assign(field, value, Manner::Choose);
+    readings.insert(0, pairs.into_iter().map(chosen).collect());
+}
         if members(values).len() > 1 {
             let each =
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Choose));

@@ -74,7 +74,8 @@ impl<'a> Grammar<'a> {
         let (tokens, withholds) = without_saving(&clause.tokens);
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
-        let mut readings = match verb_at(tokens).filter(|(_, length)| *length >= first_word) {
+        let verb = verb_at(tokens).filter(|(_, length)| *length >= first_word);
+let mut readings = match verb {
             Some((verb, length)) => {
                 grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
                 grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
@@ -93,7 +94,11 @@ impl<'a> Grammar<'a> {
                 readings
             }
         };
-        readings.push(vec![Intent::Labelled(sentence.slice(tokens))]);
+        // "Find trains" is a button if there is one, though the page also shows those words.
+let may_pass_idly = matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
+    && !tokens.iter().any(Token::is_literal);
+let at = if may_pass_idly { 0 } else { readings.len() };
+readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
         let owes_submit = grammar.meaning.owes_submit && !withholds;
         Meaning { readings, owes_submit, withholds, ..grammar.meaning }
     }
@@ -116,8 +121,10 @@ impl<'a> Grammar<'a> {
             }
             Verb::Open | Verb::Expand => self.open(said, rest),
             Verb::Review => {
-                vec![vec![Intent::Find(self.phrase(rest))], vec![Intent::Open(self.object(rest))]]
-            }
+    let onward = said[0].among(&["review"]).then(|| Intent::Labelled("Review".to_owned()));
+    let ways = [Intent::Find(self.phrase(rest)), Intent::Open(self.object(rest))];
+    onward.into_iter().chain(ways).map(|intent| vec![intent]).collect()
+}
             Verb::Find => self.find(rest),
             Verb::Search => self.search(said, rest),
             Verb::Press => self.press(said, rest, ClickKind::Single),
@@ -203,7 +210,7 @@ impl<'a> Grammar<'a> {
         let known = subject.terms();
         let refers_back = !subject.words.is_empty()
             && phrase.position.is_none()
-            && !tokens.iter().take(2).any(|token| token.among(&["list", "table"]))
+            && !tokens.iter().take(3).any(|token| token.among(&["list", "table"]))
             && !phrase.words.iter().any(|word| {
                 word.term.is_plural()
                     && word.term.found_in(&known) == 0.0
@@ -290,7 +297,16 @@ impl<'a> Grammar<'a> {
         words.text = format!("{} {}", self.sentence.slice(said), words.text).trim().to_owned();
         let mut readings =
             vec![vec![Intent::Answer { accept, text, words }], vec![self.act(said, rest)]];
-        if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
+        if said[0].among(&["answer", "say"]) {
+    let given = split_first(rest, &["to", "for"]).map(|(value, question)| match value {
+        [] => (question, &said[1..]),
+        value => (question, value),
+    });
+    let given = given.or_else(|| split_last(rest, &["with"])).filter(|(_, value)| !value.is_empty());
+    let answers = given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
+    readings.splice(1..1, answers);
+}
+if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
             readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
         }
         readings

@@ -124,8 +124,7 @@ pub enum Kind {
     LoadMore,
     Home,
     Unfilled,
-    Money,
-    Prose,
+    Money, Participle, Plus, Minus, Letter, Drafts, Prose,
 }
 
 #[derive(Deserialize)]

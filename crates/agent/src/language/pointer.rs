@@ -114,12 +114,14 @@ impl Grammar<'_> {
         vec![vec![Intent::Upload { file: self.phrase(file), target: self.phrase(target) }]]
     }
 
-    pub(super) fn scroll(&self, rest: &[Token]) -> Intent {
+    pub(super) fn scroll(&mut self, rest: &[Token]) -> Intent {
         const WAYS: [&str; 6] = ["up", "down", "top", "bottom", "end", "start"];
         let says = |words: &[&str]| rest.iter().any(|token| token.among(words));
         let to_end = says(&WAYS[2..]);
         if let Some((_, target)) = split_first(rest, &["to", "until"]).filter(|_| !to_end) {
-            return Intent::Find(self.phrase(target));
+            let target = self.phrase(target);
+self.remember(&target);
+return Intent::Find(target);
         }
         let pane: Vec<_> = rest
             .iter()

@@ -19,7 +19,9 @@ fn split_setting(record: &[Token]) -> (&[Token], &[Token]) {
         named.last().is_some_and(|last| last.is_literal() || last.is_name && is_closed)
             && setting.iter().any(|token| token.is_name)
     };
-    split_last(record, &["in", "under", "for"]).filter(is_setting).unwrap_or((record, &[]))
+    let after_quote = || split_last(record, &TOWARDS).filter(|(named, _)| named.last().is_some_and(Token::is_literal));
+let split = split_last(record, &["in", "under", "for"]).filter(is_setting);
+split.or_else(|| after_quote().filter(is_setting)).unwrap_or((record, &[]))
 }
 
 impl Grammar<'_> {
@@ -106,6 +108,9 @@ impl Grammar<'_> {
             target = target.with(subject, Part::Head);
         }
         let mut readings = vec![vec![Intent::Open(target.clone())]];
+if said[0].among(&["reopen", "re-open"]) {
+    readings.insert(0, vec![self.act_as("reopen", target.clone())]);
+}
         if for_editing.is_some() {
             return vec![vec![self.act_as("edit", target)], readings.remove(0)];
         }
@@ -210,7 +215,7 @@ impl Grammar<'_> {
         let sort = self
             .phrase(&sort_words)
             .only(|word| !word.term.is(Kind::Create) && word.part == Part::Head);
-        let owner = self.phrase(tail).only(|word| word.is_name);
+        let owner = self.phrase(if tail.is_empty() { setting } else { tail }).only(|word| word.is_name);
         let mut reading = vec![Intent::Begin(
             sort.clone().with(&self.setting, Part::Scope).with(&owner, Part::Gloss),
         )];
@@ -297,7 +302,13 @@ impl Grammar<'_> {
             }
             readings.insert(at, then_add(chosen));
         }
-        let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
+        if let Some((values, field)) = split_last(rest, &["as"]).filter(|_| place.is_empty() && !is_it)
+    && members(values).iter().all(|value| value.iter().all(|token| token.is_name))
+{
+    let each = members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
+    readings.insert(0, each.flat_map(then_add).collect());
+}
+let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
         if gives_text {
             readings.push(vec![self.assign(&rest[2..], &rest[..1], Manner::Type)]);
         }
@@ -323,7 +334,8 @@ impl Grammar<'_> {
                 && (place.is_empty() || self.phrase(place).is_vague() || thing[0].is_literal())
             {
                 let subject = self.discourse.subject.clone();
-                readings.extend(self.create(Verb::Create, said, thing));
+                let is_placed = thing.last().is_some_and(Token::is_literal) && place.iter().any(|token| token.is_name);
+readings.extend(self.create(Verb::Create, said, if is_placed { rest } else { thing }));
                 self.discourse.subject = subject;
             } else if is_new && thing[0].among(&["a", "an"]) {
                 readings.extend(self.create(Verb::Create, said, rest));
@@ -441,7 +453,20 @@ impl Grammar<'_> {
                 ]);
             }
         }
-        if verb.has(Kind::Purchase) && rest.len() == 1 {
+        match rest {
+    _ if !takes_value || verb.has(Kind::Generic) => {}
+    // "Address it to Ada" leaves it to the form to say what "to" is.
+    [it, link, ..] if it.among(&["it"]) && link.is(Kind::Preposition) => readings.push(self.values_in(rest)),
+    // "Label the key ci-runner": the verb is the field.
+    [the, _, value] if the.among(&["the"]) && value.text.contains('-') => {
+        readings.push(vec![self.assign(said, &rest[2..], Manner::Either)]);
+    }
+    [it, value] if it.among(&["it"]) && !value.is_name && !value.is(Kind::Filler) => {
+        readings.push(vec![self.assign(said, &rest[1..], Manner::Either)]);
+    }
+    _ => {}
+}
+if verb.has(Kind::Purchase) && rest.len() == 1 {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
         }
         let object = self.object(rest);

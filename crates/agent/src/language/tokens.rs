@@ -267,13 +267,24 @@ fn word_at(text: &str) -> (TokenKind, usize) {
 
 /// Splits at the first token that is one of `words`.
 pub fn split_first<'a>(tokens: &'a [Token], words: &[&str]) -> Option<(&'a [Token], &'a [Token])> {
-    let at = tokens.iter().position(|token| token.among(words))?;
-    Some((&tokens[..at], &tokens[at + 1..]))
+    let mut places = joints(tokens, words).into_iter().peekable();
+let first = places.next()?;
+// In "Going to to Leeds", the first belongs to the label.
+let at = places.next_if(|next| *next == first + 1 && tokens[*next].lower == tokens[first].lower);
+let at = at.unwrap_or(first);
+Some((&tokens[..at], &tokens[at + 1..]))
 }
 
 pub fn split_last<'a>(tokens: &'a [Token], words: &[&str]) -> Option<(&'a [Token], &'a [Token])> {
-    let at = tokens.iter().rposition(|token| token.among(words))?;
-    Some((&tokens[..at], &tokens[at + 1..]))
+    let at = joints(tokens, words).pop()?;
+Some((&tokens[..at], &tokens[at + 1..]))
+}
+
+/// Where `words` stand. One that is part of a name, as in "the To do list", counts only if no other does.
+fn joints(tokens: &[Token], words: &[&str]) -> Vec<usize> {
+    let all = (0..tokens.len()).filter(|at| tokens[*at].among(words));
+    let (named, plain): (Vec<_>, Vec<_>) = all.partition(|at| tokens[*at].is_name);
+    if plain.is_empty() { named } else { plain }
 }
 
 /// The members of a list written with commas and "and".

@@ -1,15 +1,16 @@
 //! Looks for what is not on the page, by moves that write nothing. Each is tried once, the likeliest first.
 
-use super::long_lists::{is_pager, turns_page};
 use std::collections::HashMap;
 
 use surefoot_domain::observation::{Concealed, ContainerKind, Control, Observation, Role};
+use surefoot_domain::report::Fault;
 
 use super::controls::ControlExt;
 use super::ground::offers;
+use super::long_lists::{is_pager, turns_page};
 use super::next::{Context, Halt, Miss, Next};
 use super::obstacles::dismissal;
-use super::score::Purpose;
+use super::score::{Candidate, Purpose};
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Word};
@@ -104,7 +105,11 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
     ];
     let planned =
         ways.into_iter().filter(|_| has_budget).find_map(|way| looks.iter().find_map(way));
-    planned.map(|planned| Next::Make(Skill::LookAround, planned)).or_else(|| context.wait())
+    let tie = || Some(Next::Ask(Proposal::Stop(looks.iter().find_map(Look::hidden_tie)?)));
+    planned
+        .map(|planned| Next::Make(Skill::LookAround, planned))
+        .or_else(tie)
+        .or_else(|| context.wait())
 }
 
 /// A button such as "Add to list" that says that it unfolds a menu.
@@ -204,8 +209,27 @@ impl<'a> Look<'_, '_, 'a> {
         .then(|| dismissal(self.context, &layer))?
     }
 
+    /// Two records fit equally well. To open the menu of one would leave it without a rival.
+    fn hidden_tie(&self) -> Option<Fault> {
+        let (scene, concealed) = (self.context.scene, self.context.situation.concealed?);
+        let in_records = concealed.iter().map(|hidden| &hidden.control);
+        let in_records = in_records.filter(|it| scene.records(it.container).next().is_some());
+        let hidden = offers(in_records, self.purpose);
+        let record =
+            |one: &Candidate| scene.records(one.control.container).next().map(|(id, _)| id);
+        let mut fit = scene.rank(self.phrase, self.purpose, &hidden);
+        fit.retain(|one| one.objection.is_none());
+        match (&fit[..], scene.find_among(self.phrase, self.purpose, &hidden)) {
+            ([best, next, ..], Err(Halt::Fault(tie))) if record(best) != record(next) => Some(*tie),
+            _ => None,
+        }
+    }
+
     fn opener(&self) -> Option<Move> {
         let concealed = self.context.situation.concealed?;
+        let is_tied = self.hidden_tie().is_some();
+        let is_listed =
+            |control: &Control| self.context.scene.records(control.container).next().is_some();
         let hidden = offers(concealed.iter().map(|hidden| &hidden.control), self.purpose);
         let ranked = self.context.scene.rank(self.phrase, self.purpose, &hidden);
         // "New team" is no way to a new issue.
@@ -220,6 +244,7 @@ impl<'a> Look<'_, '_, 'a> {
         let likely = ranked
             .iter()
             .filter(|one| one.objection.is_none() && one.is_anchored && !makes_another(one.control))
+            .filter(|one| !(is_tied && is_listed(one.control)))
             .take(2);
         likely
             .filter_map(|one| {

@@ -1,12 +1,13 @@
 //! The reasons that rule a control out, whatever its score.
 
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+
 use super::controls::ControlExt;
 use super::places::{Place, Profile, Sighting};
 use super::score::{Purpose, Scorer};
 use crate::language::lexicon::{Kind, LEXICON};
 use crate::language::phrase::{Part, Word};
 use crate::language::terms::{Term, content};
-use surefoot_domain::observation::{ContainerKind, Control, Role};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Objection {
@@ -116,6 +117,20 @@ impl Scorer<'_, '_> {
         if control.is_pressable()
             && !is_said_otherwise
             && orders.clone().all(|term| is_unsaid(&term))
+            && let Some(verb) = orders.clone().next()
+        {
+            return Some(Objection::Does(verb.base.clone()));
+        }
+        // "Update" saves a form, and is no way to edit or to see one.
+        let only_shows = |word: &Word| {
+            let is_own = label.first().is_some_and(|first| first.likeness(&word.term) > 0.8);
+            word.part == Part::Verb
+                && (word.term.is(Kind::Edit) || word.term.is(Kind::View))
+                && !is_own
+        };
+        if control.commits()
+            && control.destination(&self.scene.seen.url).is_none()
+            && self.phrase.words.iter().any(only_shows)
             && let Some(verb) = orders.clone().next()
         {
             return Some(Objection::Does(verb.base.clone()));

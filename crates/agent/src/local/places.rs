@@ -5,6 +5,7 @@ use surefoot_domain::observation::{ContainerKind, Control, TextKind};
 use super::controls::ControlExt;
 use super::scene::{Scene, Standing, is_record};
 use super::weights::WEIGHTS;
+use crate::language::lexicon::Kind;
 use crate::language::terms::{Term, content, identifier_terms};
 
 /// From the nearest to the farthest.
@@ -110,6 +111,11 @@ impl<'s> Profile<'s> {
             .as_deref()
             .filter(|sort| !["text", "select", "editor"].contains(sort) && control.is_field());
         others[1].2.extend(content(sort.unwrap_or_default()));
+        // "Select a payee" says what a list is for, as a placeholder does.
+        if let Some(prompt) = control.options.first().filter(|first| first.value.is_empty()) {
+            let words = content(&prompt.label).into_iter().filter(|term| !term.is(Kind::Unfilled));
+            others.push((Place::Description, 0.9, words.collect()));
+        }
         if labels.is_empty() && !others[0].2.is_empty() {
             labels.push((&control.description, others[0].2.clone()));
         }

@@ -40,6 +40,8 @@ pub struct Candidate<'a> {
     pub precision: f32,
     /// Some word of the phrase is in the control itself.
     pub is_anchored: bool,
+/// It has the words that say what is sought, and not only those that say where.
+pub has_head: bool,
     pub objection: Option<Objection>,
 }
 
@@ -82,8 +84,8 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .any(|(word, sighting)| is_identifying(word) && sighting.place <= Place::OuterRecord);
         // A name is what the page shows, so a class name is no match for it where there is a label.
         let is_unseen = |word: &Word, place| {
-            word.is_name
-                && place == Place::Hint
+            (word.is_name || control.role == Role::Clickable)
+&& place == Place::Hint
                 && control.is_pressable()
                 && profile.labels.iter().any(|(text, _)| text.chars().count() > 2)
         };
@@ -93,8 +95,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 && !is_unseen(word, sighting.place)
         });
 
-        let written =
-            self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
+        let mut heads = found().filter(|(word, _)| word.part == Part::Head && word.is_needed());
+let has_head = heads.any(|(_, sighting)| sighting.place == Place::Label);
+let written = self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
         let labels: Vec<_> = profile
             .labels
             .iter()
@@ -132,9 +135,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
             features,
             recall,
             precision,
-            is_anchored,
-            objection,
-        })
+            is_anchored, has_head, objection, })
     }
 
     /// Whether finding `word` in a control's own `place` ties the phrase to that control.

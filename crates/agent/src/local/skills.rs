@@ -14,12 +14,13 @@ mod gesture;
 mod open;
 pub mod search;
 mod sign_in;
+mod stepper;
 pub mod submit;
 mod toggle;
 
 use surefoot_domain::report::FaultKind;
 
-use super::next::{Context, Halt, Outcome};
+use super::next::{Context, Halt, Next, OrElse, Outcome};
 use crate::language::intent::Intent;
 use crate::plan::Move;
 
@@ -45,8 +46,12 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Begin(sort) => begin::begin(context, sort),
         Intent::Launch(task) => begin::launch(context, task),
         Intent::Details(words) => details::details(context, words),
-        Intent::Set(assignment) => assign::assign(context, assignment),
+        Intent::Set(assignment) => assign::assign(context, assignment).or_try(|| {
+            let value = assignment.value.as_ref().ok_or_else(Halt::inapplicable)?;
+            stepper::step(context, &assignment.field, value)
+        }),
         Intent::FillForm(form) => form::fill(context, form),
+        Intent::Submit(_) if submit::is_left_to_next_step(context) => Ok(Next::Done),
         Intent::Submit(words) => submit::submit(context, words),
         Intent::Apply(companion) => submit::apply(context, *companion),
         Intent::Proceed { stage, past } => submit::proceed(context, stage, *past),

@@ -11,6 +11,7 @@ mod harness;
 mod hosted;
 mod hostile;
 mod limits;
+mod lookalikes;
 mod obedient;
 mod overlays;
 mod pages;

@@ -2,6 +2,7 @@
 
 use surefoot_domain::observation::{ContainerKind, Control, Role, TextKind};
 
+use super::form::complete_from_inputs;
 use super::submit;
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
@@ -10,7 +11,7 @@ use crate::language::terms::{Term, content, has};
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::score::Purpose;
-use crate::plan::{Move, Skill, Text, Turn};
+use crate::plan::{Evidence, Move, Skill, Text, Turn};
 
 const MOST_CONFIRMATIONS: usize = 2;
 
@@ -24,12 +25,25 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
         let has_set_quantity = context.made().any(|turn| {
             matches!(turn.attempted, Move::Fill(_, Text::Count)) || turn.skill == Skill::FillForm
         });
+        let last = context.made().next_back();
+        let sent = last.filter(|turn| turn.control.as_ref().is_some_and(|button| button.submits));
+        if let Some(fault) = sent.and_then(|sent| submit::turned_down(context, sent)) {
+            return Err(fault);
+        }
+        if let Some(entry) = last.and_then(|last| named_entry(context, last, phrase)) {
+            return click(Skill::Act, entry);
+        }
         if let Some(next) = follow_through(context, &phrase.terms()) {
             return Ok(next);
         }
         if has_set_quantity || presses >= context.item().times() {
             return Ok(Next::Done);
         }
+    }
+    if presses == 0
+        && let Some(next) = extra(context, phrase)
+    {
+        return Ok(next);
     }
     let found = scene.find(phrase, Purpose::Act);
     if let Some(choice) = variant(context, phrase, found.as_ref().ok().map(|found| found.control)) {
@@ -62,7 +76,68 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
     {
         return Ok(Next::Make(Skill::FillForm, quantity));
     }
+    let form = button.form.filter(|_| button.submits && finishes_form);
+    if let Some(planned) = form.and_then(|_| complete_from_inputs(context, form)) {
+        return Ok(Next::Make(Skill::FillForm, planned));
+    }
     click(Skill::Act, button)
+}
+
+/// "Move to" only unfolds a list, and one of its entries is the rest of the step.
+fn named_entry<'a>(context: &Context<'_, 'a>, last: &Turn, phrase: &Phrase) -> Option<&'a Control> {
+    let effect = last.effect().filter(|it| !last.wrote && it.navigated.is_none())?;
+    let pressed = last.control.as_ref()?.words();
+    let mut left = phrase.only(|word| word.is_needed() && word.part != Part::Verb).terms();
+    left.retain(|term| {
+        term.found_in(&pressed) == 0.0 && term.found_in(&content(&last.record)) == 0.0
+    });
+    let is_named = |entry: &&Control| {
+        let label = entry.words();
+        let is_said = |term: &Term| term.found_in(&left) > 0.8;
+        effect.revealed.contains(&entry.id)
+            && entry.is_pressable()
+            && label.iter().any(is_said)
+            && label.iter().all(|term| {
+                is_said(term) || term.is(Kind::Generic) || term.found_in(&pressed) > 0.0
+            })
+    };
+    let shows_form = context
+        .scene
+        .usable()
+        .any(|it| it.is_field() && !it.is_search() && effect.revealed.contains(&it.id));
+    let mut entries = context.scene.usable().filter(is_named);
+    entries.next().filter(|_| entries.next().is_none() && !shows_form && last.skill == Skill::Act)
+}
+
+/// "Add gift wrap" ticks the box of that name, and does not press "Add to basket" beside it.
+fn extra(context: &Context, phrase: &Phrase) -> Option<Next> {
+    let verb = phrase.terms_of(Part::Verb).pop()?;
+    let on = match verb.base.as_str() {
+        "add" | "include" => true,
+        "remove" | "exclude" => false,
+        _ => return None,
+    };
+    let said = phrase.only(|word| word.is_needed() && word.part != Part::Verb).terms();
+    let is_named = |toggle: &&Control| {
+        let label = toggle.words();
+        toggle.is_toggle()
+            && !label.first().is_some_and(|first| first.is(Kind::Unfilled))
+            && !said.is_empty()
+            && said.iter().all(|term| term.found_in(&label) > 0.8)
+    };
+    let mut toggles = context.scene.usable().filter(is_named);
+    let toggle = toggles.next().filter(|_| toggles.next().is_none())?;
+    let row = context.scene.records(toggle.container).next().map(|(row, _)| row);
+    let has_own_button = context.scene.usable().any(|button| {
+        button.is_pressable()
+            && verb.found_in(&button.words()) > 0.0
+            && row.is_some_and(|row| context.scene.is_inside(button.container, row))
+    });
+    (!has_own_button).then(|| match toggle.checked == Some(on) {
+        true if context.has_used(toggle) => Next::Done,
+        true => Next::Already(Evidence::State(toggle.id)),
+        false => Next::Make(Skill::Choose, Move::SetChecked(toggle.id, on)),
+    })
 }
 
 /// The whole clause as one label, such as "Add to favourites".

@@ -9,6 +9,7 @@ use surefoot_domain::values::Value;
 use super::calendar;
 use super::fields::{find_field, has_head};
 use crate::language::intent::{Assignment, Manner, Wording};
+use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
 use crate::language::terms::content;
 use crate::language::value_named;
@@ -16,7 +17,7 @@ use crate::local::controls::ControlExt;
 use crate::local::ground::offers;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::score::{Candidate, Purpose};
-use crate::plan::{Evidence, Move, Skill, Text};
+use crate::plan::{Evidence, Move, Skill, Text, Turn};
 
 pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
     if context.count(Skill::Choose) + context.count(Skill::Confirm) > 0 {
@@ -32,6 +33,9 @@ pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
         .find_map(|turn| turn.control.as_ref().filter(|_| matches!(turn.attempted, Move::Fill(..))))
     {
         return after_typing(context, assignment, value, typed);
+    }
+    if is_where_it_began(context, assignment, value) {
+        return Ok(Next::Done);
     }
     let pinned = assignment.field.pinned.and_then(|field| context.scene.seen.control(field));
     let may_choose = !value.phrase.is_empty()
@@ -75,6 +79,19 @@ pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
         }),
         (field, Err(miss)) => field.map(|_| Next::Done).or_try(|| Err(miss)),
     }
+}
+
+/// A card that was begun under "Doing" need not be put there as well.
+fn is_where_it_began(context: &Context, assignment: &Assignment, value: &Wording) -> bool {
+    let place = value.phrase.only(|word| word.is_name).terms();
+    let names_it = |turn: &Turn| {
+        let opens = turn.control.as_ref().is_some_and(|button| button.says(Kind::Create));
+        let heading = content(turn.record.split('·').next().unwrap_or_default());
+        opens && turn.skill == Skill::Open && place.iter().all(|term| term.found_in(&heading) > 0.8)
+    };
+    assignment.manner == Manner::Choose
+        && !place.is_empty()
+        && context.situation.turns().iter().any(names_it)
 }
 
 fn absence(halt: Halt) -> Halt {
@@ -217,6 +234,15 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
         && let Some(day) = calendar::pick(context, field, wanted)
     {
         return day;
+    }
+    let mut earlier = context.situation.turns().iter().rev().skip(context.turns.len());
+    let was_typed_in = earlier.any(|turn| {
+        turn.skill == Skill::FillForm
+            && matches!(turn.attempted, Move::Fill(id, _) if id == field.id)
+    });
+    if was_typed_in && !field.is_blank() {
+        let message = format!("{field} holds one value, and the step gives it several");
+        return Err(Halt::fault(FaultKind::Unusable, message));
     }
     if field.is_typed() && !(field.read_only && field.role == Role::Combobox)
         || field.role == Role::Slider

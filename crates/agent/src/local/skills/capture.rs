@@ -66,7 +66,7 @@ fn in_text(scene: &Scene, what: &Phrase) -> Result<Excerpt, Halt> {
     let has_plain_head = what
         .words
         .iter()
-        .any(|word| word.part == Part::Head && !word.is_name && !word.is_generic());
+        .any(|word| word.part == Part::Head && !word.is_name && !is_layout(&word.term));
     let is_owner = |word: &&crate::language::phrase::Word| {
         word.part == Part::Scope || word.is_name && has_plain_head
     };

@@ -5,7 +5,7 @@ use surefoot_domain::values::Value;
 
 use crate::language::intent::{Assignment, Manner, Wording};
 use crate::language::lexicon::Kind;
-use crate::language::phrase::{Part, Phrase};
+use crate::language::phrase::{Part, Phrase, Word};
 use crate::language::terms::Term;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, OrElse};
@@ -145,12 +145,30 @@ pub(super) fn find_field<'a>(
                 && phrase.position.is_none()
                 && assignment.manner != Manner::Type
                 && !found.control.is_blank()
-                && usable().nth(1).is_some() =>
+&& !(found.control.focused && scene.is_new(found.control))
+&& usable().nth(1).is_some() =>
         {
+            Err(Halt::absent(phrase, Purpose::Field))
+        }
+        Ok(found) if !found.is_anchored && is_another_thing(context, assignment, found.control) => {
             Err(Halt::absent(phrase, Purpose::Field))
         }
         found => found,
     }
+}
+
+/// "Add a card X" and "update the ticket" name no field, so the page's only one is not thereby meant.
+fn is_another_thing(context: &Context, assignment: &Assignment, field: &Control) -> bool {
+    let names_thing = |word: &Word| {
+        word.part == Part::Head
+            && word.is_generic()
+            && !word.term.is(Kind::Prose)
+            && !["text", "value", "number"].contains(&word.term.base.as_str())
+    };
+    assignment.manner == Manner::Either
+        && assignment.field.role.is_none()
+        && assignment.field.words.iter().any(names_thing)
+        && !(assignment.value.is_some() && (field.focused || context.scene.is_new(field)))
 }
 
 /// Of fields that differ only by a number, as the lines of an address do, the first is meant.

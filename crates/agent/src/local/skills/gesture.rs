@@ -1,20 +1,20 @@
 //! Steps that name one gesture, and mean no more than it.
 
 use surefoot_domain::action::{ClickKind, Direction};
-use surefoot_domain::observation::{ContainerKind, ControlId, Role};
+use surefoot_domain::observation::{ContainerKind, Control, ControlId, Role};
 use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::values::Value;
 
 use super::drag::part_named;
 use crate::language::lexicon::Kind;
 use crate::language::name_terms;
-use crate::language::phrase::{Part, Phrase, Position};
+use crate::language::phrase::{Part, Phrase, Position, Word};
 use crate::language::terms::content;
 use crate::local::controls::ControlExt;
 use crate::local::ground::at;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome};
 use crate::local::scene::Scene;
-use crate::local::score::Purpose;
+use crate::local::score::{Candidate, Purpose};
 use crate::plan::{Move, Skill};
 
 const MOST_SCROLLS: usize = 100;
@@ -51,15 +51,34 @@ pub fn point(context: &Context, target: &Phrase, gesture: fn(ControlId) -> Move)
 pub fn target_of(context: &Context, target: &Phrase) -> Result<ControlId, Halt> {
     let scene = context.scene;
     let entry = || entry_at(scene, target).map(|entry| entry.id).ok_or_else(Halt::inapplicable);
-    let written = || line_named(scene, target).map(|line| scene.seen.texts[line].handle);
-    scene.find(target, Purpose::Press).map(|found| found.control.id).or_try(entry).or_try(written)
+    let written = || {
+        // The name in "the bin on Dock" says only where to look.
+        let is_part = |word: &Word| word.part == Part::Head && word.is_needed() && !word.is_name;
+        let is_place = |word: &Word| word.part == Part::Scope && word.is_name;
+        if target.words.iter().any(is_part) && target.words.iter().any(is_place) {
+            return Err(Halt::inapplicable());
+        }
+        line_named(scene, target).map(|line| scene.seen.texts[line].handle)
+    };
+    let found = beside_last_field(scene, target).or_try(|| scene.find(target, Purpose::Press));
+    found.map(|found| found.control.id).or_try(entry).or_try(written)
+}
+
+/// "The plus button beside it", just after typing.
+fn beside_last_field<'a>(scene: &Scene<'a>, target: &Phrase) -> Result<Candidate<'a>, Halt> {
+    let has_just_typed = scene.history.last().is_some_and(|turn| turn.attempted.edits());
+    let points_back = ["beside it", "next to it"].iter().any(|end| target.text.ends_with(end));
+    let field = scene.last_field.filter(|_| has_just_typed && points_back);
+    let at = field.and_then(|field| scene.seen.controls.iter().position(|it| it.id == field.id));
+    let at = at.ok_or_else(Halt::inapplicable)?;
+    let near: Vec<_> = scene.seen.controls.iter().skip(at.saturating_sub(1)).take(3).collect();
+    let is_near =
+        |control: &Control| control.is_pressable() && near.iter().any(|it| it.id == control.id);
+    scene.find_where(target, Purpose::Press, is_near)
 }
 
 /// "The first result".
-pub fn entry_at<'a>(
-    scene: &Scene<'a>,
-    target: &Phrase,
-) -> Option<&'a surefoot_domain::observation::Control> {
+pub fn entry_at<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a Control> {
     let (position, _) = target.position.as_ref().filter(|_| {
         target.names.is_empty() && target.words.iter().filter(|word| word.is_needed()).count() <= 1
     })?;

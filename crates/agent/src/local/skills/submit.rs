@@ -1,5 +1,8 @@
 //! Sends a form, or the one field that has a button of its own, and goes on through stages.
 
+use surefoot_domain::observation::{ContainerKind, Control, Role};
+use surefoot_domain::report::{Fault, FaultKind};
+
 use super::act::follow_through;
 use super::assign::no_input;
 use super::form::complete_from_inputs;
@@ -9,11 +12,10 @@ use crate::language::phrase::{Part, Phrase};
 use crate::language::terms::content;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::owed::is_sent_later;
 use crate::local::scene::Scene;
 use crate::local::score::Purpose;
 use crate::plan::{Move, Skill};
-use surefoot_domain::observation::{ContainerKind, Control, Role};
-use surefoot_domain::report::{Fault, FaultKind};
 
 const MOST_STAGES: usize = 4;
 
@@ -23,6 +25,13 @@ pub fn is_under_way(context: &Context) -> bool {
         || context.scene.usable().any(|button| {
             button.is_pressable() && button.says(Kind::Proceed) && button.says(Kind::Confirmation)
         })
+}
+
+/// "Reply with …" sends its form, unless the next step says to.
+pub fn is_left_to_next_step(context: &Context) -> bool {
+    let before = context.situation.turns().iter().rev().skip(context.turns.len());
+    let has_filled = before.into_iter().any(|turn| turn.attempted.edits());
+    has_filled && context.turns.is_empty() && is_sent_later(context.situation, context.scene)
 }
 
 pub fn submit(context: &Context, words: &Phrase) -> Outcome {
@@ -89,9 +98,14 @@ fn send_button<'a>(
             // A long label describes some other job, as on an editor's toolbar.
             let saves = leads(Kind::Save)
                 && label.len() <= 4
-                && (!leads(Kind::Create) || field.is_some() && button.role == Role::Button)
+                && (!leads(Kind::Create)
+                    || field.is_some_and(|field| {
+                        button.role == Role::Button || came_together(scene, field, button)
+                    }))
                 || leads(Kind::Proceed)
-                || button.name.is_empty() && button.suggests(Kind::Save);
+                || button.name.is_empty()
+                    && button.caption.is_empty()
+                    && button.suggests(Kind::Save);
             button.is_pressable()
                 && may_send(button)
                 && button.destination(&scene.seen.url).is_none()
@@ -160,8 +174,12 @@ fn send_button<'a>(
     })
 }
 
+fn came_together(scene: &Scene, field: &Control, button: &Control) -> bool {
+    scene.revealer(field).zip(scene.revealer(button)).is_some_and(|(a, b)| std::ptr::eq(a, b))
+}
+
 /// The browser's own validation kept the form from being sent.
-fn turned_down(context: &Context, sent: &crate::plan::Turn) -> Option<Halt> {
+pub(super) fn turned_down(context: &Context, sent: &crate::plan::Turn) -> Option<Halt> {
     let effect = sent.effect().filter(|effect| {
         effect.requests.is_empty()
             && effect.appeared.is_empty()
@@ -274,8 +292,13 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
                 .filter(is_button)
                 .filter(is_bare)
                 .find(|button| leads(button, Kind::Transfer) && !sends_more(button));
+            // Enter makes room for the next of several values, where it can't send a form.
+            let has_next =
+                matches!(context.rest.first(), Some(crate::language::intent::Intent::Set(_)))
+                    && !scene.usable().any(|button| button.submits && button.form == field.form);
             let wants_enter = takes_enter(field)
-                && content(&field.description).iter().any(|term| term.base == "press");
+                && (has_next
+                    || content(&field.description).iter().any(|term| term.base == "press"));
             button
                 .map(|button| Move::click(button.id))
                 .or_else(|| wants_enter.then(|| Move::enter(field.id)))
