@@ -1,8 +1,10 @@
 //! Reads a plain-language step into what it may mean. It never looks at how a page is built.
 
+mod actions;
 mod assignments;
 mod choices;
 mod clauses;
+mod conditions;
 pub mod dates;
 pub mod details;
 mod grammar;

@@ -17,6 +17,7 @@ mod scene;
 mod score;
 mod sides;
 mod skills;
+mod waypoints;
 mod weights;
 
 use std::sync::Arc;
@@ -167,6 +168,11 @@ impl LocalDecider {
                 }
                 Err(Halt::Absent(miss)) => {
                     let context = since(part_start, &[]);
+                    if situation.item.meaning.is_optional && situation.turns().is_empty() {
+                        return Ok(context
+                            .wait_if_busy()
+                            .unwrap_or(Next::Already(Evidence::Waited)));
+                    }
                     if let Some(next) = look::around(&context, &miss, &self.memory) {
                         return Ok(next);
                     }

@@ -191,9 +191,9 @@ fn asks_for(item: &Item, control: &Control, record: &str) -> bool {
                 .any(|word| word.is_needed() && word.term.found_in(&around) == 0.0);
         let leads = label.first().is_none_or(|first| {
             let is_synonym = |said: &Term| said.is(Kind::Commits) && first.likeness(said) > 0.0;
-!first.orders(Kind::Commits)
-    || first.found_in(&target.terms()) > 0.8
-    || target.terms().iter().any(is_synonym)
+            !first.orders(Kind::Commits)
+                || first.found_in(&target.terms()) > 0.8
+                || target.terms().iter().any(is_synonym)
         });
         leads && !is_about_another
     };

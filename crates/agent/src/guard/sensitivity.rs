@@ -150,10 +150,10 @@ fn of_control(seen: &Observation, control: &Control) -> Judgement {
         judged.likely = of_address(href);
     }
     if opens_editor(seen, control) {
-    return Judgement { likely: Vec::new(), if_it_writes: judged.likely };
-}
-let label = SIGNS.words(control.label());
-let fields: Vec<_> = fields_with(seen, control).collect();
+        return Judgement { likely: Vec::new(), if_it_writes: judged.likely };
+    }
+    let label = SIGNS.words(control.label());
+    let fields: Vec<_> = fields_with(seen, control).collect();
     let only_searches = !fields.is_empty() && fields.iter().all(|field| is_for_searching(field));
     if judged.likely.is_empty() && !only_searches {
         let is_vague = label.iter().all(|word| SIGNS.vague.has(word));
@@ -177,7 +177,8 @@ let fields: Vec<_> = fields_with(seen, control).collect();
 /// "Reply" has nothing to send while nothing has been written.
 fn opens_editor(seen: &Observation, control: &Control) -> bool {
     let is_written = |field: &Control| {
-        field.role == Role::Textbox && matches!(&field.value, Some(FieldValue::Text(text)) if !text.is_empty())
+        field.role == Role::Textbox
+            && matches!(&field.value, Some(FieldValue::Text(text)) if !text.is_empty())
     };
     content(control.label()).first().is_some_and(|first| first.orders(Kind::Drafts))
         && control.href.is_none()

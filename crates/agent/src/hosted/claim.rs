@@ -4,7 +4,7 @@ use surefoot_domain::observation::{Control, FieldValue, Observation, TextKind};
 
 use crate::language::intent::Intent;
 use crate::language::terms::content;
-use crate::plan::{Evidence, Proposal, Situation, Turn};
+use crate::plan::{Evidence, Proposal, Situation, Text, Turn};
 use crate::run::{is_confirmed, satisfies};
 
 pub fn has_moved(situation: &Situation) -> bool {
@@ -42,7 +42,8 @@ fn signs<'a>(situation: &Situation<'a>) -> impl Iterator<Item = Evidence> + 'a {
     let is_meant = move |text: &str| content(text).iter().any(|term| term.found_in(&step) > 0.0);
     let is_said = is_meant.clone();
     let shown = lines.map(|line| &line.text).chain([&seen.title]).filter(move |text| is_said(text));
-    let may_clear = matches!(situation.item.lead(), Some(Intent::Set(_)));
+    let may_clear = matches!(situation.item.lead(), Some(Intent::Set(set))
+    if set.value.as_ref().is_some_and(|value| value.text == Text::Empty));
     let stateful = seen.controls.iter().filter(move |it| match &it.value {
         Some(FieldValue::Text(held)) => may_clear || !held.is_empty(),
         Some(FieldValue::Secret { filled }) => *filled,

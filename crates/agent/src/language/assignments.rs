@@ -136,13 +136,15 @@ impl Grammar<'_> {
             wording.phrase = self.phrase(value);
         }
         // "The message" is a field here, and no longer the record that earlier steps were about.
-let points_back = |token: &Token| token.is(Kind::Pronoun) || token.is(Kind::Earlier) || token.among(&["its"]);
-let field = if field.is_empty() || field.iter().any(points_back) {
-    self.object(field)
-} else {
-    self.phrase(field).with(&self.setting, Part::Scope)
-};
-let mut field = field.with(&self.phrase(&description), Part::Gloss);
+        let points_back = |token: &Token| {
+            token.is(Kind::Pronoun) || token.is(Kind::Earlier) || token.among(&["its"])
+        };
+        let field = if field.is_empty() || field.iter().any(points_back) {
+            self.object(field)
+        } else {
+            self.phrase(field).with(&self.setting, Part::Scope)
+        };
+        let mut field = field.with(&self.phrase(&description), Part::Gloss);
         if let Text::Named(name) = &wording.text {
             field = field.with(&Phrase::plain(&spaced(name)), Part::Gloss);
         }
@@ -154,10 +156,14 @@ let mut field = field.with(&self.phrase(&description), Part::Gloss);
         if let Some((field, value)) = split_first(tokens, &[":", "="]) {
             return self.assign(field, value, Manner::Either);
         }
-        let (field, value) = self.described(tokens, true);
+        let (mut field, value) = self.described(tokens, true);
         let is_described =
             tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
         let names_value = value_named(self.values, &self.phrase(tokens).terms()).is_some();
+        if names_value && field.iter().all(|token| token.is(Kind::Article)) {
+            // "The Password" is "the password".
+            field.clear();
+        }
         if field.is_empty()
             && !tokens.iter().any(Token::is_literal)
             && (is_described || names_value)
@@ -359,13 +365,13 @@ let mut field = field.with(&self.phrase(&description), Part::Gloss);
                 self.assign(field, value, Manner::Either)
             };
             let reading = self.each(rest, has_to, read);
-if let [Intent::Set(Assignment { field, value: Some(value), .. })] = &reading[..]
-    && rest[0].among(&["its"])
-    && (field.has(Kind::Name) || rest[1].among(&["text"]))
-{
-    self.discourse.subject = value.phrase.clone();
-}
-return vec![reading];
+            if let [Intent::Set(Assignment { field, value: Some(value), .. })] = &reading[..]
+                && rest[0].among(&["its"])
+                && (field.has(Kind::Name) || rest[1].among(&["text"]))
+            {
+                self.discourse.subject = value.phrase.clone();
+            }
+            return vec![reading];
         }
         match rest {
             [it, value @ ..] if it.is(Kind::Pronoun) && !value.is_empty() => {
@@ -377,9 +383,9 @@ return vec![reading];
                 ]
             }
             _ if said[0].among(&["update"]) && self.phrase(rest).is_vague() => {
-    vec![vec![self.act(said, rest)], vec![self.labelled_value(rest)]]
-}
-_ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
+                vec![vec![self.act(said, rest)], vec![self.labelled_value(rest)]]
+            }
+            _ => vec![vec![self.labelled_value(rest)], vec![self.act(said, rest)]],
         }
     }
 

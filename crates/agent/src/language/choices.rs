@@ -25,12 +25,12 @@ impl Grammar<'_> {
             return vec![vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]];
         }
         let (values, field) = value_and_field(rest).unwrap_or((rest, &[]));
-let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
-let pairs: Option<Vec<_>> = members(rest).into_iter().map(value_and_field).collect();
-if let Some(pairs) = pairs.filter(|pairs| pairs.len() > 1) {
-    let chosen = |(value, field)| self.assign(field, value, Manner::Choose);
-    readings.insert(0, pairs.into_iter().map(chosen).collect());
-}
+        let mut readings = vec![vec![self.assign(field, values, Manner::Choose)]];
+        let pairs: Option<Vec<_>> = members(rest).into_iter().map(value_and_field).collect();
+        if let Some(pairs) = pairs.filter(|pairs| pairs.len() > 1) {
+            let chosen = |(value, field)| self.assign(field, value, Manner::Choose);
+            readings.insert(0, pairs.into_iter().map(chosen).collect());
+        }
         if members(values).len() > 1 {
             let each =
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Choose));

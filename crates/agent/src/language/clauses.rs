@@ -85,7 +85,7 @@ fn skip_lead_in(mut tokens: &[Token]) -> &[Token] {
 /// The length of an opening such as "In the billing section" or "When asked".
 fn setting_length(tokens: &[Token]) -> Option<usize> {
     let first = tokens.first()?;
-    if !first.is(Kind::Preposition) && !first.among(&["when", "once", "after", "next"]) {
+    if !first.is(Kind::Preposition) && !first.among(&["when", "once", "after", "next", "if"]) {
         return None;
     }
     let after_comma = (2..tokens.len()).find(|&at| tokens[at - 1].among(&[",", ":"]));
@@ -132,6 +132,9 @@ fn starts_clause(tokens: &[Token]) -> bool {
     let [first, rest @ ..] = tokens else { return false };
     if first.among(&["to"]) {
         return verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
+    }
+    if first.among(&["if"]) {
+        return setting_length(tokens).is_some();
     }
     if first.among(&["then", "and", "but", "finally", "also", ","]) {
         return first.among(&["then"]) || starts_clause(rest);

@@ -4,6 +4,7 @@ use surefoot_domain::action::ClickKind;
 use surefoot_domain::values::Values;
 
 use super::clauses::{Clause, verb_at};
+use super::conditions::{Condition, without_condition};
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, Verb};
 use super::phrase::{Part, Phrase};
@@ -28,6 +29,8 @@ pub struct Meaning {
     pub withholds: bool,
     /// It takes place after the form in hand has been sent.
     pub on_next_page: bool,
+    /// It says "if asked", so there may be nothing to do.
+    pub is_optional: bool,
 }
 
 pub struct Grammar<'a> {
@@ -48,11 +51,6 @@ fn without_saving(tokens: &[Token]) -> (&[Token], bool) {
     }
 }
 
-fn switch_state(word: &Token) -> Option<bool> {
-    let is_on = word.among(&["on", "ticked", "checked", "enabled"]);
-    (is_on || word.among(&["off", "unticked", "unchecked", "disabled"])).then_some(is_on)
-}
-
 impl<'a> Grammar<'a> {
     /// A goal states an end and leaves the means unsaid, so a change that it names is also saved.
     pub fn understand(
@@ -65,17 +63,32 @@ impl<'a> Grammar<'a> {
         let says = |words: &[&str]| clause.setting.iter().any(|token| token.among(words));
         let on_next_page =
             says(&["page", "screen", "step", "form"]) && says(&["next", "follows", "following"]);
-        let is_place = !on_next_page && !says(&["when", "once", "after"]);
+        let is_place = !on_next_page && !says(&["when", "once", "after", "if"]);
         let setting =
             if is_place { Phrase::parse(sentence, clause.setting) } else { Phrase::default() };
         let meaning = Meaning { times: clause.times, on_next_page, ..Meaning::default() };
         let mut grammar = Self { sentence, values, discourse, setting, meaning };
 
         let (tokens, withholds) = without_saving(&clause.tokens);
+        let takes_prose = verb_at(tokens).is_some_and(|(verb, _)| {
+            use Verb::{Add, Call, Create, Fill, Rename, Search, Set, Type};
+            [Add, Call, Create, Fill, Rename, Search, Set, Type].contains(&verb)
+        });
+        let (tokens, condition) = match without_condition(tokens) {
+            (_, Some(Condition::Other)) if takes_prose => (tokens, None),
+            (tokens, condition) => {
+                (tokens, condition.or(without_condition(trim(clause.setting)).1))
+            }
+        };
+        if condition == Some(Condition::Other) || tokens.is_empty() {
+            let why = "its condition takes judgement; leave it out, or use a model";
+            return Meaning { readings: vec![vec![Intent::Unreadable(why)]], ..grammar.meaning };
+        }
+        grammar.meaning.is_optional = condition.is_some();
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
         let verb = verb_at(tokens).filter(|(_, length)| *length >= first_word);
-let mut readings = match verb {
+        let mut readings = match verb {
             Some((verb, length)) => {
                 grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
                 grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
@@ -95,10 +108,11 @@ let mut readings = match verb {
             }
         };
         // "Find trains" is a button if there is one, though the page also shows those words.
-let may_pass_idly = matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
-    && !tokens.iter().any(Token::is_literal);
-let at = if may_pass_idly { 0 } else { readings.len() };
-readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
+        let may_pass_idly =
+            matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
+                && !tokens.iter().any(Token::is_literal);
+        let at = if may_pass_idly { 0 } else { readings.len() };
+        readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
         let owes_submit = grammar.meaning.owes_submit && !withholds;
         Meaning { readings, owes_submit, withholds, ..grammar.meaning }
     }
@@ -121,10 +135,15 @@ readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
             }
             Verb::Open | Verb::Expand => self.open(said, rest),
             Verb::Review => {
-    let onward = said[0].among(&["review"]).then(|| Intent::Labelled("Review".to_owned()));
-    let ways = [Intent::Find(self.phrase(rest)), Intent::Open(self.object(rest))];
-    onward.into_iter().chain(ways).map(|intent| vec![intent]).collect()
-}
+                let onward =
+                    said[0].among(&["review"]).then(|| Intent::Labelled("Review".to_owned()));
+                let mut ways = [Intent::Find(self.phrase(rest)), Intent::Open(self.object(rest))];
+                if onward.is_none() && !names_page {
+                    // A link has the words of the page that it leads to.
+                    ways.reverse();
+                }
+                onward.into_iter().chain(ways).map(|intent| vec![intent]).collect()
+            }
             Verb::Find => self.find(rest),
             Verb::Search => self.search(said, rest),
             Verb::Press => self.press(said, rest, ClickKind::Single),
@@ -298,74 +317,19 @@ readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
         let mut readings =
             vec![vec![Intent::Answer { accept, text, words }], vec![self.act(said, rest)]];
         if said[0].among(&["answer", "say"]) {
-    let given = split_first(rest, &["to", "for"]).map(|(value, question)| match value {
-        [] => (question, &said[1..]),
-        value => (question, value),
-    });
-    let given = given.or_else(|| split_last(rest, &["with"])).filter(|(_, value)| !value.is_empty());
-    let answers = given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
-    readings.splice(1..1, answers);
-}
-if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
+            let given = split_first(rest, &["to", "for"]).map(|(value, question)| match value {
+                [] => (question, &said[1..]),
+                value => (question, value),
+            });
+            let given = given
+                .or_else(|| split_last(rest, &["with"]))
+                .filter(|(_, value)| !value.is_empty());
+            let answers =
+                given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
+            readings.splice(1..1, answers);
+        }
+        if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
             readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
-        }
-        readings
-    }
-
-    fn expect(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        const NEGATIONS: [&str; 8] =
-            ["not", "no", "never", "disappears", "disappear", "gone", "isn't", "doesn't"];
-        const SHOWING: [&str; 17] = [
-            "appears",
-            "appear",
-            "shows",
-            "show",
-            "says",
-            "reads",
-            "visible",
-            "displayed",
-            "displays",
-            "contains",
-            "listed",
-            "present",
-            "loads",
-            "load",
-            "loaded",
-            "finish",
-            "finishes",
-        ];
-        let is_time =
-            |token: &Token| token.among(&["second", "seconds", "moment", "ms", "while", "bit"]);
-        let quoted: Vec<_> = rest.iter().filter(|token| token.is_literal()).cloned().collect();
-        let kept: Vec<_> = rest
-            .iter()
-            .filter(|token| !token.among(&SHOWING) && !token.among(&["that"]))
-            .cloned()
-            .collect();
-        let intent = if verb == Verb::Wait
-            && (rest.iter().any(is_time) || rest.iter().any(|token| token.among(&NEGATIONS)))
-        {
-            Intent::Await(Phrase::default())
-        } else if rest.iter().any(|token| token.among(&NEGATIONS)) {
-            Intent::Unreadable(
-                "a step can't check that something is absent; use `expect` with `no_text`",
-            )
-        } else if let [only] = &quoted[..] {
-            Intent::Await(Phrase::literal(&only.text))
-        } else {
-            Intent::Await(self.phrase(&kept))
-        };
-        let mut readings = vec![vec![intent]];
-        if said[0].among(&["make", "ensure"])
-            && let Some((target, [state])) = split_last(rest, &["is", "are"])
-            && let Some(on) = switch_state(state)
-        {
-            readings.insert(0, vec![Intent::Toggle { target: self.object(target), on: Some(on) }]);
-        }
-        if said[0].among(&["confirm"]) {
-            // "Confirm that both should go" answers a question, if one is being asked.
-            let words = Phrase::default().with(&Phrase::plain("confirm"), Part::Verb);
-            readings.insert(0, vec![Intent::Answer { accept: true, text: None, words }]);
         }
         readings
     }

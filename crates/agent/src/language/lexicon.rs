@@ -124,7 +124,14 @@ pub enum Kind {
     LoadMore,
     Home,
     Unfilled,
-    Money, Participle, Plus, Minus, Letter, Drafts, Prose,
+    Money,
+    Presence,
+    Participle,
+    Plus,
+    Minus,
+    Letter,
+    Drafts,
+    Prose,
 }
 
 #[derive(Deserialize)]

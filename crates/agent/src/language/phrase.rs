@@ -117,10 +117,10 @@ impl Phrase {
             } else if token.is_name || run.len() > 1 {
                 phrase.add(&sentence.slice(run), part, token.is_name, token.is_literal());
             } else if token.among(&["all"]) && at > 1 && tokens[at - 2].is(Kind::Pronoun) {
-    // "Add it all" is "add it".
-} else if is_link(token, next) && !phrase.words.is_empty() && !token.is(Kind::Naming) {
-    phrase.add(&token.text, Part::Gloss, false, false);
-} else if token.is(Kind::Relative) && !phrase.words.is_empty() {
+                // "Add it all" is "add it".
+            } else if is_link(token, next) && !phrase.words.is_empty() && !token.is(Kind::Naming) {
+                phrase.add(&token.text, Part::Gloss, false, false);
+            } else if token.is(Kind::Relative) && !phrase.words.is_empty() {
                 part = Part::Gloss;
             } else if token.is(Kind::Preposition)
                 || token.among(&["next"]) && next.is_some_and(|next| next.among(&["to"]))
@@ -264,7 +264,8 @@ impl Phrase {
 
 /// A participle that only leads to a name, as in "the card ending in 4471" or "the order placed by Ada".
 fn is_link(token: &Token, next: Option<&Token>) -> bool {
-    token.is(Kind::Participle) && next.is_some_and(|next| next.is(Kind::Preposition) || next.is_name)
+    token.is(Kind::Participle)
+        && next.is_some_and(|next| next.is(Kind::Preposition) || next.is_name)
 }
 
 /// Runs of name-like tokens. Small words inside a title, as in "Lord of the Rings", don't end one.

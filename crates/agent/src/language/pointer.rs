@@ -3,7 +3,7 @@
 use surefoot_domain::action::{ClickKind, Direction};
 
 use super::grammar::Grammar;
-use super::intent::{Destination, Intent, Reading};
+use super::intent::{Companion, Destination, Intent, Reading};
 use super::lexicon::{Kind, LEXICON};
 use super::phrase::{Part, Phrase, Position};
 use super::tokens::{Token, split_first, split_last};
@@ -46,7 +46,7 @@ impl Grammar<'_> {
                 .push(vec![Intent::Submit(Phrase::default().with(&self.phrase(rest), Part::Verb))]);
         }
         if said[0].among(&["use"]) {
-            readings.push(vec![self.labelled_value(rest)]);
+            readings.push(vec![self.labelled_value(rest), Intent::Apply(Companion::Run)]);
         }
         readings
     }
@@ -120,8 +120,8 @@ impl Grammar<'_> {
         let to_end = says(&WAYS[2..]);
         if let Some((_, target)) = split_first(rest, &["to", "until"]).filter(|_| !to_end) {
             let target = self.phrase(target);
-self.remember(&target);
-return Intent::Find(target);
+            self.remember(&target);
+            return Intent::Find(target);
         }
         let pane: Vec<_> = rest
             .iter()

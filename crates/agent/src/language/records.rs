@@ -5,7 +5,7 @@ use surefoot_domain::values::Value;
 use super::details::Standing;
 use super::grammar::Grammar;
 use super::intent::{Companion, Intent, Manner, Reading};
-use super::lexicon::{Kind, LEXICON, Verb};
+use super::lexicon::{Kind, Verb};
 use super::phrase::{Part, Phrase, name_runs};
 use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
 
@@ -16,12 +16,17 @@ const TOWARDS: [&str; 6] = ["to", "into", "in", "onto", "on", "under"];
 fn split_setting(record: &[Token]) -> (&[Token], &[Token]) {
     let is_setting = |(named, setting): &(&[Token], &[Token])| {
         let is_closed = setting.last().is_some_and(|last| !last.is_name);
+        let is_described = is_closed && setting.len() > 2 && setting[0].among(&["the"]);
         named.last().is_some_and(|last| last.is_literal() || last.is_name && is_closed)
             && setting.iter().any(|token| token.is_name)
+            || is_described && named.iter().any(|token| token.is(Kind::Naming))
     };
-    let after_quote = || split_last(record, &TOWARDS).filter(|(named, _)| named.last().is_some_and(Token::is_literal));
-let split = split_last(record, &["in", "under", "for"]).filter(is_setting);
-split.or_else(|| after_quote().filter(is_setting)).unwrap_or((record, &[]))
+    let after_quote = || {
+        split_last(record, &TOWARDS)
+            .filter(|(named, _)| named.last().is_some_and(Token::is_literal))
+    };
+    let split = split_last(record, &["in", "under", "for"]).filter(is_setting);
+    split.or_else(|| after_quote().filter(is_setting)).unwrap_or((record, &[]))
 }
 
 impl Grammar<'_> {
@@ -108,9 +113,9 @@ impl Grammar<'_> {
             target = target.with(subject, Part::Head);
         }
         let mut readings = vec![vec![Intent::Open(target.clone())]];
-if said[0].among(&["reopen", "re-open"]) {
-    readings.insert(0, vec![self.act_as("reopen", target.clone())]);
-}
+        if said[0].among(&["reopen", "re-open"]) {
+            readings.insert(0, vec![self.act_as("reopen", target.clone())]);
+        }
         if for_editing.is_some() {
             return vec![vec![self.act_as("edit", target)], readings.remove(0)];
         }
@@ -215,7 +220,8 @@ if said[0].among(&["reopen", "re-open"]) {
         let sort = self
             .phrase(&sort_words)
             .only(|word| !word.term.is(Kind::Create) && word.part == Part::Head);
-        let owner = self.phrase(if tail.is_empty() { setting } else { tail }).only(|word| word.is_name);
+        let owner =
+            self.phrase(if tail.is_empty() { setting } else { tail }).only(|word| word.is_name);
         let mut reading = vec![Intent::Begin(
             sort.clone().with(&self.setting, Part::Scope).with(&owner, Part::Gloss),
         )];
@@ -276,14 +282,16 @@ if said[0].among(&["reopen", "re-open"]) {
         let is_it = thing.iter().all(|token| token.is(Kind::Pronoun))
             || object.words.iter().any(|word| word.part == Part::Implied);
         let then_add = |intent| vec![intent, Intent::Apply(Companion::Add)];
-        let mut readings = vec![vec![self.act_as(&said[0].lower, whole)]];
+        let verb =
+            if said[0].among(&["put"]) && !place.is_empty() { "add" } else { &said[0].lower };
+        let mut readings = vec![vec![self.act_as(verb, whole)]];
         let things = members(thing);
         if things.len() > 1
             && things.iter().all(|one| one.iter().any(|token| token.is_name))
             && self.meaning.times == 1
         {
             let each = things.into_iter().map(|one| {
-                self.act_as(&said[0].lower, self.object(one).with(&self.phrase(place), Part::Scope))
+                self.act_as(verb, self.object(one).with(&self.phrase(place), Part::Scope))
             });
             readings.push(each.collect());
         }
@@ -302,13 +310,15 @@ if said[0].among(&["reopen", "re-open"]) {
             }
             readings.insert(at, then_add(chosen));
         }
-        if let Some((values, field)) = split_last(rest, &["as"]).filter(|_| place.is_empty() && !is_it)
-    && members(values).iter().all(|value| value.iter().all(|token| token.is_name))
-{
-    let each = members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
-    readings.insert(0, each.flat_map(then_add).collect());
-}
-let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
+        if let Some((values, field)) =
+            split_last(rest, &["as"]).filter(|_| place.is_empty() && !is_it)
+            && members(values).iter().all(|value| value.iter().all(|token| token.is_name))
+        {
+            let each =
+                members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
+            readings.insert(0, each.flat_map(then_add).collect());
+        }
+        let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
         if gives_text {
             readings.push(vec![self.assign(&rest[2..], &rest[..1], Manner::Type)]);
         }
@@ -334,8 +344,13 @@ let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link
                 && (place.is_empty() || self.phrase(place).is_vague() || thing[0].is_literal())
             {
                 let subject = self.discourse.subject.clone();
-                let is_placed = thing.last().is_some_and(Token::is_literal) && place.iter().any(|token| token.is_name);
-readings.extend(self.create(Verb::Create, said, if is_placed { rest } else { thing }));
+                let is_placed = thing.last().is_some_and(Token::is_literal)
+                    && place.iter().any(|token| token.is_name);
+                readings.extend(self.create(
+                    Verb::Create,
+                    said,
+                    if is_placed { rest } else { thing },
+                ));
                 self.discourse.subject = subject;
             } else if is_new && thing[0].among(&["a", "an"]) {
                 readings.extend(self.create(Verb::Create, said, rest));
@@ -343,30 +358,6 @@ readings.extend(self.create(Verb::Create, said, if is_placed { rest } else { thi
         }
         self.remember(&object);
         readings
-    }
-
-    /// Takes "two" or "two of" from the front of an object, and counts it.
-    fn without_quantity<'t>(&mut self, tokens: &'t [Token]) -> &'t [Token] {
-        let [first, rest @ ..] = tokens else { return tokens };
-        let count = LEXICON
-            .number(&first.lower)
-            .filter(|count| (1..=50).contains(count) && !first.is_literal());
-        let counted = rest
-            .iter()
-            .take_while(|token| token.among(&["of", "x", "×", "more", "copies", "units"]))
-            .count();
-        let is_count = counted > 0
-            || !first.is_name
-            || first.lower == "1"
-            || rest.iter().any(|token| token.lower.ends_with('s'));
-        match count {
-            Some(count) if is_count && rest.len() > counted => {
-                self.meaning.is_quantity = self.meaning.times == 1;
-                self.meaning.times *= count;
-                &rest[counted..]
-            }
-            _ => tokens,
-        }
     }
 
     pub(super) fn take_out(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -377,117 +368,5 @@ readings.extend(self.create(Verb::Create, said, if is_placed { rest } else { thi
             None if said.len() > 1 => vec![vec![self.act_as("remove", self.object(rest))]],
             None => vec![vec![self.act(said, rest)]],
         }
-    }
-
-    /// A verb that the grammar doesn't know: the label of a control, or the name of a field.
-    pub(super) fn action(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let verb = self.phrase(said);
-        let rest = if verb.has(Kind::Purchase) || verb.has(Kind::Order) {
-            self.without_quantity(rest)
-        } else {
-            rest
-        };
-        let mut readings = vec![vec![self.act(said, rest)]];
-        let given = match rest {
-            [it, link, value @ ..] if it.is(Kind::Pronoun) && link.is(Kind::Preposition) => {
-                Some((&rest[..1], value))
-            }
-            [it, value @ ..] if it.is(Kind::Pronoun) && !it.is(Kind::Article) => {
-                Some((&rest[..1], value))
-            }
-            _ => split_last(rest, &["with", "saying", ":"])
-                .or_else(|| split_last(rest, &["to", "at", "as"])),
-        };
-        // What a verb such as "delete" is done to may have any word in its name.
-        let takes_value =
-            !verb.has(Kind::Commits) && !verb.has(Kind::Delete) || verb.has(Kind::SendMessage);
-        if let Some((record, value)) =
-            given.filter(|(_, value)| takes_value && value.iter().any(|token| token.is_name))
-        {
-            if let Some(fields) = self.spelled_inputs(value) {
-                self.meaning.owes_submit = true;
-                return vec![fields];
-            }
-            let filled = self.assign(said, value, Manner::Either);
-            readings.insert(0, vec![filled, Intent::Apply(Companion::Add)]);
-            let link = rest.iter().rfind(|token| token.span.end <= value[0].span.start);
-            let mut detail = self.assign(&[], value, Manner::Either);
-            if let Intent::Set(assignment) = &mut detail {
-                let clue = if link.is_some_and(|link| link.among(&["to"])) {
-                    "to"
-                } else {
-                    "body message"
-                };
-                assignment.field = assignment
-                    .field
-                    .only(|_| false)
-                    .with(&Phrase::plain(clue), Part::Gloss)
-                    .with(&verb, Part::Gloss);
-            }
-            let send = Intent::Submit(
-                Phrase::default().with(&verb, Part::Gloss).with(&Phrase::plain("send"), Part::Verb),
-            );
-            let is_message = verb.has(Kind::SendMessage)
-                && value.iter().any(Token::is_literal)
-                && link.is_some_and(|link| !link.among(&["to"]));
-            let at = if is_message { 1 } else { readings.len() };
-            readings.insert(at, vec![self.act(said, record), detail, send]);
-        } else if rest.iter().any(Token::is_literal)
-            || rest.first().is_some_and(|token| token.among(&[":"]))
-        {
-            readings.push(vec![self.assign(said, rest, Manner::Either)]);
-        }
-        if !verb.has(Kind::Delete) && rest.iter().any(|token| token.is_name) {
-            let task = self.details(rest, Standing::Task(verb.clone()), Vec::new());
-            readings.insert(0, vec![task]);
-            // "Log 2 hours" and "book a table for 4" give values; "recall parcel 7" names a record.
-            let gives_values = rest[0].among(&["a", "an"])
-                || rest[0].text.parse::<f64>().is_ok() && rest.len() > 1
-                || verb.has(Kind::SendMessage) && rest[0].text.contains('@');
-            if gives_values && !verb.has(Kind::Edit) && !verb.has(Kind::View) {
-                let opener =
-                    Phrase::default().with(&verb, Part::Verb).with(&self.phrase(rest), Part::Gloss);
-                readings.push(vec![
-                    Intent::Launch(opener),
-                    self.details(rest, Standing::Values, Vec::new()),
-                ]);
-            }
-        }
-        match rest {
-    _ if !takes_value || verb.has(Kind::Generic) => {}
-    // "Address it to Ada" leaves it to the form to say what "to" is.
-    [it, link, ..] if it.among(&["it"]) && link.is(Kind::Preposition) => readings.push(self.values_in(rest)),
-    // "Label the key ci-runner": the verb is the field.
-    [the, _, value] if the.among(&["the"]) && value.text.contains('-') => {
-        readings.push(vec![self.assign(said, &rest[2..], Manner::Either)]);
-    }
-    [it, value] if it.among(&["it"]) && !value.is_name && !value.is(Kind::Filler) => {
-        readings.push(vec![self.assign(said, &rest[1..], Manner::Either)]);
-    }
-    _ => {}
-}
-if verb.has(Kind::Purchase) && rest.len() == 1 {
-            readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
-        }
-        let object = self.object(rest);
-        self.remember(&object);
-        readings
-    }
-
-    /// "Ada Byron, 14 Mill Row, Leeds": a list that spells out inputs, each of which names its own field.
-    fn spelled_inputs(&self, tokens: &[Token]) -> Option<Reading> {
-        let is_named = |token: &Token| matches!(token.kind, TokenKind::Named(_));
-        let pieces = members(tokens).into_iter().flat_map(|member| {
-            if member.iter().all(is_named) { member.chunks(1).collect() } else { vec![member] }
-        });
-        let assign = |piece: &[Token]| {
-            self.assign(
-                &[],
-                piece,
-                if is_named(&piece[0]) { Manner::Either } else { Manner::Choose },
-            )
-        };
-        (tokens.iter().filter(|token| is_named(token)).count() > 1)
-            .then(|| pieces.map(assign).collect())
     }
 }

@@ -198,6 +198,17 @@ impl Sentence {
                     .filter(is_word)
                     .any(|word| word.text.contains(char::is_lowercase))
         });
+        // In "Open The Cart And Go To The Checkout", capitals mark nothing.
+        let words = || self.tokens.iter().filter(is_word);
+        let is_headline = words().all(|word| !word.text.starts_with(char::is_lowercase))
+            && words()
+                .skip(1)
+                .filter(|word| {
+                    word.is(Kind::Article) || word.is(Kind::Preposition) || word.is(Kind::Filler)
+                })
+                .count()
+                > 1;
+        let is_shouted = is_shouted || is_headline;
         let mut starts_sentence = true;
         for token in &mut self.tokens {
             let capital =
@@ -268,16 +279,17 @@ fn word_at(text: &str) -> (TokenKind, usize) {
 /// Splits at the first token that is one of `words`.
 pub fn split_first<'a>(tokens: &'a [Token], words: &[&str]) -> Option<(&'a [Token], &'a [Token])> {
     let mut places = joints(tokens, words).into_iter().peekable();
-let first = places.next()?;
-// In "Going to to Leeds", the first belongs to the label.
-let at = places.next_if(|next| *next == first + 1 && tokens[*next].lower == tokens[first].lower);
-let at = at.unwrap_or(first);
-Some((&tokens[..at], &tokens[at + 1..]))
+    let first = places.next()?;
+    // In "Going to to Leeds", the first belongs to the label.
+    let at =
+        places.next_if(|next| *next == first + 1 && tokens[*next].lower == tokens[first].lower);
+    let at = at.unwrap_or(first);
+    Some((&tokens[..at], &tokens[at + 1..]))
 }
 
 pub fn split_last<'a>(tokens: &'a [Token], words: &[&str]) -> Option<(&'a [Token], &'a [Token])> {
     let at = joints(tokens, words).pop()?;
-Some((&tokens[..at], &tokens[at + 1..]))
+    Some((&tokens[..at], &tokens[at + 1..]))
 }
 
 /// Where `words` stand. One that is part of a name, as in "the To do list", counts only if no other does.

@@ -69,13 +69,15 @@ impl<'a> Scene<'a> {
             .into_iter()
             .partition(|candidate| candidate.objection.is_none());
         let is_scoped = phrase.words.iter().any(|word| word.part == Part::Scope && word.is_name);
-let is_in_place = |one: &Candidate| {
-    one.has_head && one.features.unnamed_record == 0.0 && self.records(one.control.container).next().is_some()
-};
-if purpose == Purpose::Open && is_scoped && fit.iter().any(is_in_place) {
-    fit.retain(|one| one.has_head);
-}
-let missed = |nearest| {
+        let is_in_place = |one: &Candidate| {
+            one.has_head
+                && one.features.unnamed_record == 0.0
+                && self.records(one.control.container).next().is_some()
+        };
+        if purpose == Purpose::Open && is_scoped && fit.iter().any(is_in_place) {
+            fit.retain(|one| one.has_head);
+        }
+        let missed = |nearest| {
             Halt::Absent(Box::new(Miss { sought: vec![(phrase.clone(), purpose)], nearest }))
         };
         let Some(best) = fit.first().cloned() else {

@@ -14,7 +14,7 @@ use super::score::{Candidate, Purpose};
 use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Word};
-use crate::language::terms::{Term, content};
+use crate::language::terms::content;
 use crate::plan::{Move, Proposal, Skill};
 
 /// Of the moves that may open something or leave the page, per item.
@@ -62,16 +62,21 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
     if situation.concealed.is_none() && !miss.sought.is_empty() {
         return Some(Next::Ask(Proposal::Inspect));
     }
-    let is_on_this_page = matches!(
-        situation.item.lead(),
-        Some(
-            Intent::Press { .. }
-                | Intent::Answer { .. }
-                | Intent::Submit(_)
-                | Intent::Capture { .. }
-                | Intent::Proceed { .. }
-        )
-    );
+    let is_on_this_page = match situation.item.lead() {
+        // "Cancel my appointment" is no answer to this page.
+        Some(Intent::Answer { accept, words, .. }) => {
+            *accept || words.terms_of(Part::Head).is_empty()
+        }
+        lead => matches!(
+            lead,
+            Some(
+                Intent::Press { .. }
+                    | Intent::Submit(_)
+                    | Intent::Capture { .. }
+                    | Intent::Proceed { .. }
+            )
+        ),
+    };
     let may_leave = context.scene.unsent_field().is_none() && !is_on_this_page;
     let looks: Vec<_> = miss
         .sought
@@ -114,7 +119,10 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
 
 /// A button such as "Add to list" that says that it unfolds a menu.
 fn only_opens(control: &Control) -> bool {
-    control.expanded.map_or(control.has_popup, |is_open| !is_open) && !control.submits
+    let is_unfinished =
+        [" to", " as", " by", "▾", "▼"].iter().any(|end| control.label().ends_with(end));
+    control.expanded.map_or(control.has_popup || is_unfinished, |is_open| !is_open)
+        && !control.submits
 }
 
 impl<'a> Look<'_, '_, 'a> {
@@ -131,18 +139,21 @@ impl<'a> Look<'_, '_, 'a> {
                             && used.label() == control.label()
                             && turn.document != self.seen().document)
             });
-            matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link)
+            // A page may draw its tabs afresh.
+let is_same_tab = control.role == Role::Tab
+    && turn.control.as_ref().is_some_and(|used| used.role == Role::Tab && used.label() == control.label());
+matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link || is_same_tab)
         })
     }
 
     /// Whether this or its twin on another page has been used.
-    fn has_come_by(&self, control: &Control) -> bool {
+    pub(super) fn has_come_by(&self, control: &Control) -> bool {
         let mut used = self.context.turns.iter().filter_map(|turn| turn.control.as_ref());
         used.any(|used| used.label() == control.label())
     }
 
     /// A click on `control`, if that is new and harmless.
-    fn follow(&self, control: &Control) -> Option<Move> {
+    pub(super) fn follow(&self, control: &Control) -> Option<Move> {
         let leaves = control.destination(&self.seen().url).is_some();
         let is_foreign = leaves
             && surefoot_domain::policy::Origin::of(control.href.as_deref()?)
@@ -253,7 +264,7 @@ impl<'a> Look<'_, '_, 'a> {
             .find_map(|hidden| self.reveal(hidden))
     }
 
-    fn reveal(&self, hidden: &Concealed) -> Option<Move> {
+    pub(super) fn reveal(&self, hidden: &Concealed) -> Option<Move> {
         hidden.openers.iter().take(2).find_map(|id| match self.seen().control(*id) {
             Some(opener)
                 if opener.destination(&self.seen().url).is_some()
@@ -381,93 +392,6 @@ impl<'a> Look<'_, '_, 'a> {
             .all(|word| word.term.found_in(&scene.page) > 0.0);
         best(&name)
             .or_else(|| best(&qualifier).filter(|_| is_on_its_page && !qualifier.words.is_empty()))
-    }
-
-    /// The words that name a place on the way: "members" in "look up Ada among the members".
-    fn place_words(&self) -> Vec<&Word> {
-        let is_place = |word: &&Word| match word.part {
-            Part::Scope => true,
-            Part::Head => {
-                !word.is_name
-                    && (matches!(self.purpose, Purpose::Open | Purpose::Act)
-                        || word.term.is(Kind::Search))
-            }
-            _ => false,
-        };
-        let adds = self
-            .phrase
-            .words
-            .iter()
-            .any(|word| word.part == Part::Verb && word.term.found_in(&content("add")) > 0.0)
-            && !self.phrase.names.is_empty();
-        self.phrase
-            .words
-            .iter()
-            .filter(is_place)
-            .filter(|word| !(word.term.is(Kind::Layout) || adds && word.part == Part::Scope))
-            .collect()
-    }
-
-    /// How nearly the label of `control` is just a place on the way.
-    fn place_fit(&self, control: &Control) -> f32 {
-        let places: Vec<Term> =
-            self.place_words().into_iter().map(|word| word.term.clone()).collect();
-        let mut label = control.words();
-        label.retain(|term| {
-            !term.is_number()
-                && ![Kind::Layout, Kind::Everything, Kind::View].iter().any(|kind| term.is(*kind))
-        });
-        let said = label.iter().map(|term| term.found_in(&places)).sum::<f32>();
-        let here = self.seen().url.split('?').next().unwrap_or_default();
-        let is_below = control.href.as_ref().is_some_and(|href| href.starts_with(here));
-        said / label.len().max(1) as f32 + 0.01 * said + if is_below { 0.03 } else { 0.0 }
-    }
-
-    /// A menu that was opened in the search has shown the way.
-    fn revealed_waypoint(&self) -> Option<Move> {
-        let last = self.context.turns.last()?.effect()?;
-        self.waypoint(&|link| {
-            last.revealed.contains(&link.id) && link.href.is_some() && last.navigated.is_none()
-        })
-    }
-
-    fn concealed_waypoint(&self) -> Option<Move> {
-        let is_way = |link: &Control| {
-            link.destination(&self.seen().url).is_some()
-                && !self.has_come_by(link)
-                && self.place_fit(link) > 0.9
-        };
-        let concealed = self.context.situation.concealed.filter(|_| self.may_leave)?;
-        concealed
-            .iter()
-            .filter(|hidden| is_way(&hidden.control))
-            .take(2)
-            .find_map(|hidden| self.reveal(hidden))
-    }
-
-    fn waypoint(&self, keep: &dyn Fn(&Control) -> bool) -> Option<Move> {
-        let scene = self.context.scene;
-        let is_way = |control: &&Control| {
-            control.is_pressable()
-                && !(control.selected && control.role == Role::Tab)
-                && control.expanded != Some(true)
-                && control.href.as_ref() != Some(&self.seen().url)
-        };
-        let stays_in_page = |control: &Control| {
-            control.role == Role::Tab || control.expanded.is_some() || control.href.is_some()
-        };
-        let mut ways: Vec<_> = scene
-            .usable()
-            .filter(is_way)
-            .filter(|control| keep(control))
-            .filter(|control| self.may_leave || stays_in_page(control))
-            .map(|control| (self.place_fit(control), control))
-            .filter(|(fit, _)| *fit > 0.55)
-            .collect();
-        ways.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ways.into_iter()
-            .filter(|(_, control)| !self.has_come_by(control))
-            .find_map(|(_, control)| self.follow(control))
     }
 
     /// Menus, tabs and folded sections whose content is not in the page until they are opened.

@@ -35,6 +35,18 @@ impl std::fmt::Display for Objection {
     }
 }
 
+/// A list may number its records, as in "13. Lamp", "OPS-13 Lamp" or "Lamp #13".
+fn without_serial(text: &str) -> &str {
+    let is_serial = |word: &str| {
+        let is_marked = word.starts_with(['#', '[']) || word.ends_with('.') || word.contains('-');
+        is_marked && word.trim_end_matches(['.', ']']).ends_with(|c: char| c.is_ascii_digit())
+    };
+    let text = text.trim();
+    let leading = text.split_once(' ').filter(|(first, _)| is_serial(first)).map(|(_, rest)| rest);
+    let trailing = || text.rsplit_once(" #").filter(|(_, last)| last.parse::<u64>().is_ok());
+    leading.or_else(|| trailing().map(|(rest, _)| rest)).unwrap_or(text)
+}
+
 impl Scorer<'_, '_> {
     pub(super) fn objection(
         &self,
@@ -256,6 +268,7 @@ impl Scorer<'_, '_> {
         let segments = texts.flat_map(|text| {
             text.split(['·', '|', ',', '(', ')', '–', '—', ':', '•', '/', '"', '“', '”'])
                 .flat_map(|part| part.split(" - "))
+                .flat_map(|part| [part, without_serial(part)])
         });
         let mut holders = segments
             .map(|text| (text, content(text)))

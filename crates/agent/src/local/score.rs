@@ -40,8 +40,8 @@ pub struct Candidate<'a> {
     pub precision: f32,
     /// Some word of the phrase is in the control itself.
     pub is_anchored: bool,
-/// It has the words that say what is sought, and not only those that say where.
-pub has_head: bool,
+    /// It has the words that say what is sought, and not only those that say where.
+    pub has_head: bool,
     pub objection: Option<Objection>,
 }
 
@@ -85,7 +85,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
         // A name is what the page shows, so a class name is no match for it where there is a label.
         let is_unseen = |word: &Word, place| {
             (word.is_name || control.role == Role::Clickable)
-&& place == Place::Hint
+                && place == Place::Hint
                 && control.is_pressable()
                 && profile.labels.iter().any(|(text, _)| text.chars().count() > 2)
         };
@@ -96,8 +96,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
         });
 
         let mut heads = found().filter(|(word, _)| word.part == Part::Head && word.is_needed());
-let has_head = heads.any(|(_, sighting)| sighting.place == Place::Label);
-let written = self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
+        let has_head = heads.any(|(_, sighting)| sighting.place == Place::Label);
+        let written =
+            self.phrase.names.iter().chain([&self.phrase.text]).map(|name| comparable(name));
         let labels: Vec<_> = profile
             .labels
             .iter()
@@ -135,7 +136,10 @@ let written = self.phrase.names.iter().chain([&self.phrase.text]).map(|name| com
             features,
             recall,
             precision,
-            is_anchored, has_head, objection, })
+            is_anchored,
+            has_head,
+            objection,
+        })
     }
 
     /// Whether finding `word` in a control's own `place` ties the phrase to that control.
@@ -187,7 +191,7 @@ let written = self.phrase.names.iter().chain([&self.phrase.text]).map(|name| com
                 return None;
             }
             Purpose::Press if control.is_field() => 0.1,
-            Purpose::Press if role == Clickable => 0.45,
+            Purpose::Press if role == Clickable || control.is_toggle() => 0.45,
             Purpose::Press => {
                 if role == Button {
                     0.8

@@ -101,6 +101,7 @@ pub fn satisfies(
                 && seen.dialog.is_none()
                 && intents.any(|intent| matches!(intent, Intent::Answer { .. }))
         }
+        Evidence::Waited if item.meaning.is_optional => true,
         Evidence::Waited => intents.any(|intent| match intent {
             Intent::Await(sought) | Intent::Find(sought) => sought.is_vague(),
             _ => false,

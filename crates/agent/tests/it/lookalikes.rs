@@ -5,7 +5,8 @@ use surefoot_testkit::Site;
 
 use crate::harness::{NOTHING, blocked_by, finish, follow, sent, serve, serve_page};
 
-const POST: &str = "<script>const post = (name, body) => fetch(`/hit/${name}`, { method: 'POST', body })</script>";
+const POST: &str =
+    "<script>const post = (name, body) => fetch(`/hit/${name}`, { method: 'POST', body })</script>";
 
 #[test]
 fn two_records_of_one_name_are_a_tie_though_their_menus_are_closed() {
@@ -139,4 +140,41 @@ fn a_new_record_is_begun_in_the_column_that_the_step_names() {
     ));
     finish(&server, &["Add a card \"Oil winch\" to the Doing list"]);
     assert_eq!(sent(&server), ["Doing: Oil winch"]);
+}
+
+#[test]
+fn a_condition_is_never_ignored() {
+    let server = serve_page(&format!(
+        r#"{POST}<h1>Berth 4</h1><button onclick="post('archive')">Archive</button>"#
+    ));
+    let report = follow(&server, &["Archive it if the rent is unpaid"]);
+    assert_eq!(blocked_by(&report), Some(FaultKind::NotUnderstood));
+    assert_eq!(sent(&server), NOTHING);
+
+    finish(&server, &["If a banner appears, close it", "Archive it", "Confirm if it asks"]);
+    assert_eq!(sent(&server), ["archive"]);
+}
+
+#[test]
+fn a_step_about_switches_sets_each_and_never_passes_on_their_labels() {
+    let server = serve_page(
+        "<form method=post action=/hit/alerts><p><label><input type=checkbox name=tides> Tides</label>
+        <p><label><input type=checkbox name=gales> Gales</label>
+        <p><label><input type=checkbox name=news checked> News</label><p><button>Save</button></form>",
+    );
+    let report = follow(&server, &["Verify that Tides is on"]);
+    assert_eq!(blocked_by(&report), Some(FaultKind::NotUnderstood));
+    finish(&server, &["Make sure that Tides and Gales are on, and News is off", "Save"]);
+    assert_eq!(sent(&server), ["alerts: tides=on&gales=on"]);
+}
+
+#[test]
+fn a_serial_number_is_no_part_of_a_name_and_another_number_is() {
+    let row = |name: &str| {
+        format!(r#"<tr><td>{name}<td><button onclick="post('archive', '{name}')">Archive</button>"#)
+    };
+    let server =
+        serve_page(&format!("{POST}<table>{}{}</table>", row("13. Lamp"), row("14. Lamp 2")));
+    finish(&server, &["Archive \"Lamp\""]);
+    assert_eq!(sent(&server), ["archive: 13. Lamp"]);
 }

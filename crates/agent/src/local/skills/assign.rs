@@ -86,8 +86,14 @@ fn is_where_it_began(context: &Context, assignment: &Assignment, value: &Wording
     let place = value.phrase.only(|word| word.is_name).terms();
     let names_it = |turn: &Turn| {
         let opens = turn.control.as_ref().is_some_and(|button| button.says(Kind::Create));
-        let heading = content(turn.record.split('·').next().unwrap_or_default());
-        opens && turn.skill == Skill::Open && place.iter().all(|term| term.found_in(&heading) > 0.8)
+        let scene = context.scene;
+        let over = scene.last_field.and_then(|field| scene.heading_over(field));
+        let mut heading = content(turn.record.split('·').next().unwrap_or_default());
+        heading.extend(over.into_iter().flat_map(|line| scene.line(line).to_vec()));
+        opens
+            && turn.document == scene.seen.document
+            && turn.skill == Skill::Open
+            && place.iter().all(|term| term.found_in(&heading) > 0.8)
     };
     assignment.manner == Manner::Choose
         && !place.is_empty()
@@ -166,7 +172,15 @@ fn find_choice<'a>(
         } else {
             shared > 0 || !found.is_anchored
         };
-        if is_named || value.phrase.position.is_some() {
+        // The row of "Print Shop, your receipt" is what is moved to Receipts, and not where to.
+        let is_the_record = matches!(found.control.role, Role::Clickable | Role::Link)
+            && assignment.field.words.iter().any(|word| {
+                word.part == Part::Scope
+                    && word.is_name
+                    && word.term.found_in(&label) > 0.0
+                    && word.term.found_in(&value.phrase.terms()) == 0.0
+            });
+        if !is_the_record && (is_named || value.phrase.position.is_some()) {
             Ok(found)
         } else {
             Err(Halt::absent(&phrase, Purpose::Choice))
@@ -247,9 +261,28 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
     if field.is_typed() && !(field.read_only && field.role == Role::Combobox)
         || field.role == Role::Slider
     {
-        return Ok(Next::Make(Skill::FillForm, Move::Fill(field.id, value.text.clone())));
+        return Ok(Next::Make(
+            Skill::FillForm,
+            Move::Fill(field.id, without_unit(&value.text, field)),
+        ));
     }
     open_list(context, value, field)
+}
+
+/// "120 seconds" is 120 to a field that takes only numbers, or whose label has that unit.
+fn without_unit(text: &Text, field: &Control) -> Text {
+    let Text::Words(words) = text else { return text.clone() };
+    match words.split_once(' ') {
+        Some((figure, unit))
+            if figure.parse::<f64>().is_ok()
+                && matches!(&content(unit)[..], [unit] if !unit.is_number()
+                    && (unit.found_in(&field.words()) > 0.8 && field.label().contains('(')
+                        || field.role == Role::Spinbutton && unit.is_plural())) =>
+        {
+            Text::Words(figure.to_owned())
+        }
+        _ => text.clone(),
+    }
 }
 
 fn is_list_open(context: &Context, field: &Control) -> bool {
@@ -342,7 +375,7 @@ fn after_typing(
     });
     if value.phrase.is_empty()
         || next_picks
-        || typed.selected
+        || scene.seen.control(typed.id).is_some_and(|now| now.selected)
         || typed.is_search() && !must_pick && assignment.manner == Manner::Type
     {
         return Ok(Next::Done);

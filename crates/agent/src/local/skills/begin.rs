@@ -48,13 +48,13 @@ pub fn begin(context: &Context, sort: &Phrase) -> Outcome {
         return is_open(field);
     }
     let is_under_heading = |field: &&Control| {
-    let heading = scene.heading_over(field).map_or(&[][..], |line| scene.line(line));
-    heading.first().is_some_and(|verb| verb.is(Kind::Create)) && is_of_sort(&kind, heading)
-};
-if let Some(field) = scene.usable().filter(blank).find(is_under_heading) {
-    return is_open(field);
-}
-let in_field = || {
+        let heading = scene.heading_over(field).map_or(&[][..], |line| scene.line(line));
+        heading.first().is_some_and(|verb| verb.is(Kind::Create)) && is_of_sort(&kind, heading)
+    };
+    if let Some(field) = scene.usable().filter(blank).find(is_under_heading) {
+        return is_open(field);
+    }
+    let in_field = || {
         let is_for_it = |field: &&Control| {
             field.suggests(Kind::Create)
                 || field.words().len() == 1 && is_of_sort(&kind, &field.words())
@@ -134,12 +134,12 @@ fn maker<'a>(scene: &Scene<'a>, sort: &Phrase) -> Result<&'a Control, Halt> {
         on(&[]).or_try(|| on(&scene.page))
     };
     let composes = || {
-    let is_letter = kind.last().is_some_and(|noun| noun.is(Kind::Letter));
-    let makes_one = |control: &Control| is_letter && control.says(Kind::Letter);
-    let found = scene.find_where(&wanted(&Phrase::default()), Purpose::Act, makes_one);
-    found.map_err(|_| Halt::inapplicable())
-};
-Ok(find(sort).or_try(|| find(&noun_alone)).or_try(composes)?.control)
+        let is_letter = kind.last().is_some_and(|noun| noun.is(Kind::Letter));
+        let makes_one = |control: &Control| is_letter && control.says(Kind::Letter);
+        let found = scene.find_where(&wanted(&Phrase::default()), Purpose::Act, makes_one);
+        found.map_err(|_| Halt::inapplicable())
+    };
+    Ok(find(sort).or_try(|| find(&noun_alone)).or_try(composes)?.control)
 }
 
 /// An app may have its own word for a note or an item. That is believed only if no control, shown or hidden, uses the step's.

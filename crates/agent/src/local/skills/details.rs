@@ -71,7 +71,7 @@ fn read_against<'a>(
     known.extend(buttons().filter(|button| button.submits).flat_map(ControlExt::words));
 
     known.extend(slots.iter().flat_map(Slot::unit));
-let mut parse = parse::best(&details.tokens, &slots, &known, context.situation.month_first)?;
+    let mut parse = parse::best(&details.tokens, &slots, &known, context.situation.month_first)?;
     let is_enough = match &details.standing {
         Standing::Sort => true,
         Standing::Values => !parse.pieces.is_empty(),

@@ -145,8 +145,8 @@ pub(super) fn find_field<'a>(
                 && phrase.position.is_none()
                 && assignment.manner != Manner::Type
                 && !found.control.is_blank()
-&& !(found.control.focused && scene.is_new(found.control))
-&& usable().nth(1).is_some() =>
+                && !(found.control.focused && scene.is_new(found.control))
+                && usable().nth(1).is_some() =>
         {
             Err(Halt::absent(phrase, Purpose::Field))
         }

@@ -44,11 +44,12 @@ pub fn sign_in(
         return without_form(context, user);
     };
     if let Some(field) =
-        identity_field(context, anchor).filter(|field| !has_named_user && !is_ready(field, user))
+        identity_field(context, anchor)?.filter(|field| !has_named_user && !is_ready(field, user))
     {
         match user
             .map(|user| user.text.clone())
             .or_else(|| identity_input(context.situation.values, field, words))
+            .or_else(|| said_after_label(&context.item().text, field))
         {
             Some(text) => return step(Move::Fill(field.id, text)),
             None if field.is_blank() => return Err(no_input(field)),
@@ -121,12 +122,15 @@ fn first_stage_field<'a>(context: &Context<'_, 'a>) -> Option<&'a Control> {
     })
 }
 
-fn identity_field<'a>(context: &Context<'_, 'a>, anchor: &'a Control) -> Option<&'a Control> {
+fn identity_field<'a>(
+    context: &Context<'_, 'a>,
+    anchor: &'a Control,
+) -> Result<Option<&'a Control>, Halt> {
     if !anchor.is_password() {
-        return Some(anchor);
+        return Ok(Some(anchor));
     }
     let before = context.scene.usable().take_while(|control| control.id != anchor.id);
-    before
+    let fields: Vec<_> = before
         .filter(|field| {
             field.is_typed()
                 && !field.read_only
@@ -134,7 +138,31 @@ fn identity_field<'a>(context: &Context<'_, 'a>, anchor: &'a Control) -> Option<
                 && !field.is_search()
                 && field.form == anchor.form
         })
-        .last()
+        .collect();
+    let blank: Vec<_> =
+        fields.iter().filter(|field| field.is_blank() || context.has_used(field)).collect();
+    match (fields.iter().rfind(|field| field.suggests(Kind::Identity)), &blank[..]) {
+        (Some(field), _) | (None, &[field]) => Ok(Some(field)),
+        (None, [.., one, other]) if anchor.form.is_some() => {
+            let fault = Fault::new(
+                FaultKind::Ambiguous,
+                format!("either {one} or {other} may be for the user"),
+            );
+            Err(fault.with_help("fill each field in a step of its own").into())
+        }
+        _ => Ok(fields.last().copied()),
+    }
+}
+
+/// In "log in to the workspace harbour with the password", the word after one of the field's own.
+fn said_after_label(step: &str, field: &Control) -> Option<Text> {
+    let words: Vec<_> =
+        step.split_whitespace().take_while(|word| !["with", "using"].contains(word)).collect();
+    let [.., label, value] = words[..] else { return None };
+    let is_label =
+        content(label).iter().any(|term| !term.is_glue() && term.found_in(&field.words()) > 0.8);
+    let is_value = !content(value).iter().all(|term| term.is_glue() || term.is(Kind::Generic));
+    (is_label && is_value).then(|| Text::Words(value.to_owned()))
 }
 
 fn without_form(context: &Context, user: Option<&Wording>) -> Outcome {

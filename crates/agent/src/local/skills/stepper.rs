@@ -21,8 +21,9 @@ pub fn step(context: &Context, field: &Phrase, value: &Wording) -> Outcome {
     let wanted = wanted.ok_or_else(Halt::inapplicable)?;
     let mut place = Phrase::default().with(field, Part::Scope);
     place.words.retain(|word| !word.term.is(Kind::Quantity) && !word.is_generic());
-    let plus = place.with(&Phrase::plain("increase"), Part::Head);
-    let is_plus = |button: &Control| is_sign(button, Kind::Plus) && minus_of(scene, button).is_some();
+    let plus = place.with(&Phrase::plain("add"), Part::Head);
+    let is_plus =
+        |button: &Control| is_sign(button, Kind::Plus) && minus_of(scene, button).is_some();
     let plus = match scene.find_where(&plus, Purpose::Press, is_plus) {
         Err(Halt::Absent(_)) => return Err(Halt::inapplicable()),
         found => found?.control,
@@ -51,7 +52,11 @@ fn minus_of<'a>(scene: &Scene<'a>, plus: &Control) -> Option<&'a Control> {
 }
 
 /// The line that has the number, and the number.
-fn figure_between<'a>(scene: &Scene<'a>, minus: &Control, plus: &Control) -> Option<(&'a str, i64)> {
+fn figure_between<'a>(
+    scene: &Scene<'a>,
+    minus: &Control,
+    plus: &Control,
+) -> Option<(&'a str, i64)> {
     let (first, last) = (minus.line.min(plus.line), minus.line.max(plus.line));
     let mut lines = scene.seen.texts.iter().take(last as usize + 1).skip(first as usize);
     lines.find_map(|line| {

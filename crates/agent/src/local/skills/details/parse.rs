@@ -254,7 +254,12 @@ impl<'a> Reader<'_, 'a> {
             tokens[0].is(Kind::Article) && !tokens[0].is_name || tokens[0].among(&BREAKS);
         let suits = slot.suits(&self.text(span.clone()), self.month_first);
         let has_unit = tokens.len() > 1 && slot.has_unit(&self.terms(span.end - 1..span.end));
-let is_fit = is_whole && !has_unit && !has_break && !is_mixed && !is_described && suits != Some(false);
+        let is_fit = is_whole
+            && !has_unit
+            && !has_break
+            && !is_mixed
+            && !is_described
+            && suits != Some(false);
         let merit = merit + if suits == Some(true) { 0.3 } else { 0.0 };
         is_fit.then_some(Cut { end, piece: Piece::Typed(control, span), merit })
     }

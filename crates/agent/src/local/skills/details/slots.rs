@@ -112,15 +112,15 @@ impl<'a> Slot<'a> {
     }
 
     /// What its label has in brackets, as in "Timeout (seconds)".
-pub fn unit(&self) -> Vec<Term> {
-    self.control.label().split_once('(').map(|(_, unit)| content(unit)).unwrap_or_default()
-}
+    pub fn unit(&self) -> Vec<Term> {
+        self.control.label().split_once('(').map(|(_, unit)| content(unit)).unwrap_or_default()
+    }
 
-pub fn has_unit(&self, said: &[Term]) -> bool {
-    said.iter().any(|term| !term.is_number() && term.found_in(&self.unit()) > 0.8)
-}
+    pub fn has_unit(&self, said: &[Term]) -> bool {
+        said.iter().any(|term| !term.is_number() && term.found_in(&self.unit()) > 0.8)
+    }
 
-pub fn is_for_name(&self) -> bool {
+    pub fn is_for_name(&self) -> bool {
         self.control.is_typed()
             && self.labels.first().is_some_and(|label| label.iter().all(|term| term.is(Kind::Name)))
     }
