@@ -90,6 +90,7 @@ impl Planner for LocalDecider {
         self.memory.note(situation.observation);
         log::trace!("{:?} on {}", situation.item.text, serde_json::json!(situation.observation));
         self.learn(situation);
+        let started = std::time::Instant::now();
         let mut scene = Scene::new(situation);
         scene.grounding = self.grounding;
         let outcome = self.decide(situation, &scene);
@@ -97,6 +98,8 @@ impl Planner for LocalDecider {
         match outcome {
             Ok(Next::Make(skill, only)) => {
                 self.choice = scene.choice(skill, &only);
+                let (controls, took) = (scene.seen.controls.len(), started.elapsed().as_micros());
+                log::trace!("chose a move among {controls} controls in {took} µs");
                 Proposal::single(skill, only)
             }
             Ok(Next::Done | Next::Expand(_)) => Proposal::Done,
