@@ -5,7 +5,7 @@ import { Farm } from "./cluster/farm.js";
 import { cpuSeconds, memoryMiB } from "./cluster/usage.js";
 
 const OVERHEAD_TARGET_MS = 250;
-const SLOW_ANSWER_MS = 4000;
+const SLOW_ANSWER_MS = 3000;
 
 /** @param {number[]} numbers */
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -15,12 +15,13 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
  * @param {Farm} farm
  */
 async function overhead(farm) {
-  const [scenarios, rounds] = [30, 5];
+  const [scenarios, rounds] = [20, 5];
   await farm.addWorker(1);
-  const local = () => farm.run(scenarios, ["--jobs", "1"]);
-  const remote = () => farm.run(scenarios, ["--cluster"]);
-  await local();
-  await remote();
+  const local = (count = scenarios) => farm.run(count, ["--jobs", "1"]);
+  const remote = (count = scenarios) => farm.run(count, ["--cluster"]);
+  // So that both have the route to replay.
+  await local(2);
+  await remote(2);
   const rows = [];
   for (let round = 0; round < rounds; round++) {
     const [here, there] = [await local(), await remote()];
@@ -42,7 +43,7 @@ async function overhead(farm) {
  * @param {Farm} farm
  */
 async function throughput(farm) {
-  const [slots, turns] = [2, 4];
+  const [slots, turns] = [2, 3];
   farm.delayMs = SLOW_ANSWER_MS;
   const rows = [];
   let first = 0;

@@ -14,10 +14,11 @@ use crate::settings::{FILE_NAME, Layer, Profile, RunnerKind, Variables, process_
 use crate::{ServiceError, Settings};
 
 const VERSION: u32 = 1;
+const WEIGHTS_FILE: &str = "weights.toml";
 /// A worker fetches the parcels in files of this many.
 pub(super) const PARCELS_A_FILE: usize = 250;
 /// These are the submitter's to set. Every other variable, such as a key, is the worker's.
-const TRAVELLING_VARIABLES: [&str; 11] = [
+const TRAVELLING_VARIABLES: [&str; 12] = [
     "SUREFOOT_APPROVAL_TIMEOUT",
     "SUREFOOT_BASE_URL",
     "SUREFOOT_DECIDER",
@@ -29,6 +30,7 @@ const TRAVELLING_VARIABLES: [&str; 11] = [
     "SUREFOOT_MODEL",
     "SUREFOOT_PROFILE",
     "SUREFOOT_RUNNER",
+    "SUREFOOT_WITHOUT",
 ];
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub(super) struct Order {
     /// The submitter's `surefoot.toml`, without `[cluster]`.
     settings: String,
     choices: Choices,
+    /// The text of the submitter's fitted weights.
+    weights: Option<String>,
     pub logins: BTreeMap<String, Parcel>,
     pub task: Task,
 }
@@ -92,21 +96,28 @@ impl Order {
         let text = settings.file.as_deref().map(without_cluster).transpose().map_err(|error| {
             ServiceError::usage(format!("{FILE_NAME} can't be read: {error}"), "repair it")
         })?;
+        let weights = settings.deciders.tuning.weights.as_ref().map(toml::to_string).transpose();
+        let weights = weights.map_err(|error| {
+            ServiceError::usage(format!("the weights can't be sent: {error}"), "fit them again")
+        })?;
         let (settings, choices) = (text.unwrap_or_default(), choices.clone());
-        Ok(Self { version: VERSION, settings, choices, logins, task })
+        Ok(Self { version: VERSION, settings, choices, weights, logins, task })
     }
 
     /// The submitter's settings on the machine that has `own`. `folder` is empty, and is the order's.
     pub fn settings(&self, own: &Settings, folder: &Path) -> Result<Settings, ServiceError> {
-        let file = folder.join(FILE_NAME);
-        std::fs::write(&file, &self.settings).map_err(ServiceError::writing(&file))?;
+        for (name, text) in [(FILE_NAME, Some(&self.settings)), (WEIGHTS_FILE, self.weights.as_ref())] {
+            let file = folder.join(name);
+            text.map(|text| std::fs::write(&file, text)).transpose().map_err(ServiceError::writing(&file))?;
+        }
         let Choices { base_url, env, decider, model, profile, runner, fallback, variables, .. } =
             self.choices.clone();
         let flags =
             Layer { base_url, env, decider, model, profile, runner, fallback, ..Layer::default() };
-        let variable = |name: &str| match TRAVELLING_VARIABLES.contains(&name) {
-            true => variables.get(name).cloned(),
-            false => process_variable(name),
+        let variable = |name: &str| match name {
+            "SUREFOOT_WEIGHTS" => self.weights.as_ref().map(|_| WEIGHTS_FILE.to_owned()),
+            _ if TRAVELLING_VARIABLES.contains(&name) => variables.get(name).cloned(),
+            _ => process_variable(name),
         };
         Ok(Settings {
             project: own.project.clone(),

@@ -1,7 +1,7 @@
 //! A Scenario made fit for another machine: its uploads go with it, and its secrets stay behind.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use surefoot_domain::scenario::{Scenario, SecretSource};
@@ -40,7 +40,7 @@ impl<'a> Packer<'a> {
         let route = route.and_then(|file| file.text());
         for secret in scenario.secrets.values_mut() {
             if let SecretSource::File(path) = &mut secret.source {
-                *path = settings.path_in_project(path).into();
+                *path = as_named_from(&settings.project, path);
             }
         }
         for (name, path) in &mut scenario.files {
@@ -96,6 +96,18 @@ impl Parcel {
         }
         Ok(scenario)
     }
+}
+
+/// By its words alone: the file need not exist here, nor the folders on the way to it on a worker.
+fn as_named_from(project: &Path, file: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(file).unwrap_or_default().components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    plain.strip_prefix(project).unwrap_or(&plain).to_owned()
 }
 
 fn upload_key(shelf: &Shelf, place: &Path) -> String {

@@ -70,7 +70,10 @@ impl Cluster {
         for &scenario in &draft.scenarios {
             if let Some(name) = scenario.login.as_ref().filter(|name| !logins.contains_key(*name)) {
                 let login = Logins::new(draft.settings).load(name, &scenario.location);
-                let login = login.map_err(|diagnostics| Invalid { diagnostics })?;
+                let login = login.map_err(|mut diagnostics| match &diagnostics[..] {
+                    [_] => ServiceError::from(diagnostics.remove(0)),
+                    _ => Invalid { diagnostics }.into(),
+                })?;
                 logins.insert(name.clone(), packer.pack(login).await?);
             }
             parcels.push(packer.pack(scenario.clone()).await?);

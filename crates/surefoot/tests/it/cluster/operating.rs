@@ -2,6 +2,7 @@
 
 use rustix::process::Signal;
 use serde_json::json;
+use surefoot_domain::report::ScenarioReport;
 
 use super::farm::{Farm, ended, send, temporal};
 use super::shop::scenario;
@@ -100,6 +101,8 @@ async fn a_copied_run_opens_in_the_clusters_dashboard() {
     assert_eq!(farm.run(&["copy-store"]).await.exited(0).json()["runs"], 1);
     let attempt = format!("/runs/{}/attempts/0", local["run_id"].as_str().unwrap());
     let dashboard = farm.serve().await;
-    assert_eq!(dashboard.get(&attempt).await["report"], local["scenarios"][0]);
+    let report = |json| serde_json::from_value::<ScenarioReport>(json).unwrap();
+    let copied = dashboard.get(&attempt).await["report"].take();
+    assert_eq!(report(copied), report(local["scenarios"][0].clone()));
     assert!(dashboard.file(&format!("{attempt}/files/001.jpg")).await.starts_with(b"\xff\xd8"));
 }
