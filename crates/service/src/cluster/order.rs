@@ -106,9 +106,13 @@ impl Order {
 
     /// The submitter's settings on the machine that has `own`. `folder` is empty, and is the order's.
     pub fn settings(&self, own: &Settings, folder: &Path) -> Result<Settings, ServiceError> {
-        for (name, text) in [(FILE_NAME, Some(&self.settings)), (WEIGHTS_FILE, self.weights.as_ref())] {
+        for (name, text) in
+            [(FILE_NAME, Some(&self.settings)), (WEIGHTS_FILE, self.weights.as_ref())]
+        {
             let file = folder.join(name);
-            text.map(|text| std::fs::write(&file, text)).transpose().map_err(ServiceError::writing(&file))?;
+            text.map(|text| std::fs::write(&file, text))
+                .transpose()
+                .map_err(ServiceError::writing(&file))?;
         }
         let Choices { base_url, env, decider, model, profile, runner, fallback, variables, .. } =
             self.choices.clone();

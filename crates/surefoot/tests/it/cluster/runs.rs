@@ -32,7 +32,10 @@ async fn workers_give_the_verdicts_of_a_local_run_and_temporal_sees_only_ids() {
     let site = Site::new().page("/login", SIGN_IN_PAGE).page("/upload", UPLOAD_PAGE);
     let farm = Farm::on(site, &["a"])
         .await
-        .with("surefoot.toml", "weights = 'fitted.toml'\n[logins.admin]\nscenario = 'logins/admin.yaml'\n")
+        .with(
+            "surefoot.toml",
+            "weights = 'fitted.toml'\n[logins.admin]\nscenario = 'logins/admin.yaml'\n",
+        )
         .with("fitted.toml", "version = 1\nmargin = 0.2\n[features]\n")
         .with("logins/admin.yaml", LOGIN)
         .with("files/invoice.txt", "paid")
