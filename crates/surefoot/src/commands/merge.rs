@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use surefoot_domain::event::{Event, Progress};
-use surefoot_domain::report::RunReport;
+use surefoot_domain::report::{RunReport, ScenarioReport};
 use surefoot_service::ServiceError;
 use surefoot_service::record::{picture_path, pictures_of};
 use surefoot_service::shard::{self, Merged, Part};
@@ -44,9 +44,12 @@ impl Merge {
 
     fn merge(&self) -> Result<RunReport, ServiceError> {
         let parts: Result<_, _> = self.reports.iter().map(|path| read(path)).collect();
-        let Merged { report, origins } = shard::merge(parts?)?;
+        let Merged { mut report, origins } = shard::merge(parts?)?;
         if let Some(folder) = &self.reporting.report {
             for (index, (source, at)) in origins.into_iter().enumerate() {
+                if !self.reports[source].is_dir() {
+                    forget_pictures(&mut report.scenarios[index]);
+                }
                 for name in pictures_of(&report.scenarios[index]) {
                     let from = self.reports[source].join(picture_path(at, name));
                     let to = folder.join(picture_path(index, name));
@@ -59,6 +62,16 @@ impl Merge {
         }
         Ok(report)
     }
+}
+
+/// A shard that came as JSON brought none, and the page must not point at any.
+fn forget_pictures(attempt: &mut ScenarioReport) {
+    let steps = [&mut attempt.setup, &mut attempt.steps, &mut attempt.teardown];
+    for action in steps.into_iter().flatten().flat_map(|step| &mut step.actions) {
+        (action.before, action.after) = (None, None);
+    }
+    attempt.outcomes.iter_mut().for_each(|outcome| outcome.picture = None);
+    attempt.screenshot = None;
 }
 
 fn read(path: &Path) -> Result<(String, Part), ServiceError> {
