@@ -158,7 +158,7 @@ impl Mapper<'_, '_, '_> {
         let at = self.map.places.len() - 1;
         let (seen, concealed) = (self.walk.seen.clone(), self.walk.concealed().await);
         self.gather(at, &seen, seen.controls.iter(), true);
-        self.gather(at, &seen, concealed.iter(), false);
+        self.gather(at, &seen, concealed.iter().map(|it| &it.control), false);
         self.press_buttons(at).await
     }
 

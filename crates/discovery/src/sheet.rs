@@ -310,5 +310,5 @@ pub fn held(control: &Control) -> &str {
 
 /// A field's label without its colon and its star.
 pub fn field_label(control: &Control) -> &str {
-    control.label().trim_matches([':', '*', ' '])
+    without_icons(control.label()).trim_matches([':', '*', ' '])
 }

@@ -8,7 +8,7 @@ use surefoot_agent::{Denied, Guard};
 use surefoot_browser::{Diversion, Page};
 use surefoot_domain::action::Action;
 use surefoot_domain::effect::Effect;
-use surefoot_domain::observation::{Control, DialogKind, Observation};
+use surefoot_domain::observation::{Concealed, DialogKind, Observation};
 use surefoot_domain::policy::{Origin, Policy};
 use surefoot_domain::report::{FaultKind, Status};
 use surefoot_domain::request::RequestOutcome;
@@ -139,9 +139,8 @@ impl<'e, 'a> Walk<'e, 'a> {
     }
 
     /// The controls in the page but not shown, as in a closed menu.
-    pub async fn concealed(&self) -> Vec<Control> {
-        let concealed = self.page().concealed(&self.seen).await.unwrap_or_default();
-        concealed.into_iter().map(|hidden| hidden.control).collect()
+    pub async fn concealed(&self) -> Vec<Concealed> {
+        self.page().concealed(&self.seen).await.unwrap_or_default()
     }
 
     /// Shows a fresh document for `address`, which is a template.

@@ -111,7 +111,7 @@ impl Filling {
         let label = field_label(field).to_owned();
         let plain =
             words(&label).into_iter().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic()));
-        let mut input = plain.take(3).collect::<Vec<_>>().join("_");
+        let mut input = plain.take_while(|word| word != "of").take(3).collect::<Vec<_>>().join("_");
         if input.is_empty() || input == NAME || self.entries.iter().any(|it| it.input == input) {
             input = format!("field_{}", self.entries.len() + 1);
         }

@@ -5,11 +5,11 @@ use surefoot_domain::observation::{ContainerKind, Control, Role};
 use surefoot_domain::scenario::Step;
 use surefoot_domain::text::contains_whole;
 
-use super::draft::{go_to, quote, step_with, var};
+use super::draft::{cite, go_to, quote, step_with, var};
 use crate::discover::FindingKind;
 use crate::fence::Leave;
 use crate::memory::Obstacle;
-use crate::sheet::{Sheet, unnumbered, without_icons};
+use crate::sheet::{Sheet, is_name, unnumbered, without_icons};
 use crate::walk::{Stuck, Walk};
 use crate::words::{Phrases, WORDS};
 
@@ -62,17 +62,27 @@ pub async fn press(
     };
     let pressable =
         |it: &&Control| it.value.is_none() && it.checked.is_none() && !it.disabled && !it.inert;
-    let controls = walk.seen.controls.iter().chain(&concealed);
-    let labels = controls.filter(pressable).filter(belongs).filter_map(said);
-    let is_about_it = |label: &String| {
+    let controls = walk.seen.controls.iter().chain(concealed.iter().map(|it| &it.control));
+    let labels = controls.filter(pressable).filter(belongs).filter_map(|it| Some((said(it)?, it)));
+    let is_about_it = |(label, _): &(String, &Control)| {
         row.is_some() || label.contains(&walk.input(input)) || names_only(label, verbs, noun)
     };
-    let label = labels.filter(is_about_it).min_by_key(|label| (verbs.rank(label), label.len()))?;
-    let place = row.map(|_| format!(" in the row {}", quote(&var(input)))).unwrap_or_default();
-    Some((
-        format!("Click {}{place}", quote(&walk.template(&label, input))),
-        verbs.found_in(&label)?,
-    ))
+    let (label, control) =
+        labels.filter(is_about_it).min_by_key(|(label, _)| (verbs.rank(label), label.len()))?;
+    let target = quote(&walk.template(&label, input));
+    // Unless its menu is named, a control in view that merely has the same word may be taken for it.
+    let hidden = concealed.iter().find(|it| it.control.id == control.id);
+    let menu = hidden.and_then(|it| walk.seen.control(*it.openers.first()?));
+    let is_plain = |menu: &&Control| {
+        let twins = sheet.controls().filter(|it| it.label() == menu.label());
+        is_name(&menu.name) && !menu.name.contains(&walk.run_id()) && twins.count() == 1
+    };
+    let step = match menu.filter(is_plain) {
+        _ if row.is_some() => format!("Click {target} in the row {}", quote(&var(input))),
+        Some(menu) => format!("Click {}, then click {target}", cite(menu.label())),
+        None => format!("Click {target}"),
+    };
+    Some((step, verbs.found_in(&label)?))
 }
 
 /// Whether nothing but the record follows the verb. "Delete account" on a ticket's page is about something else.
@@ -103,8 +113,7 @@ pub fn open(walk: &Walk, input: &str) -> Option<String> {
         .controls()
         .filter(|it| it.href.is_some() && sheet.is_inside(it.container, row))
         .find(is_harmless)?;
-    let is_steady =
-        crate::sheet::is_name(&link.name) && !link.name.contains(|c: char| c.is_ascii_digit());
+    let is_steady = is_name(&link.name) && !link.name.contains(|c: char| c.is_ascii_digit());
     is_steady.then(|| {
         format!(
             "Click {} in the row {}",

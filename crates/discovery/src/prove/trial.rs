@@ -73,7 +73,8 @@ impl<'r, 'a> Trials<'r, 'a> {
             (tap.writes(page, &report), tap.was_lost)
         };
         page.close().await;
-        if was_lost || report.status != Status::Passed || !report.warnings.is_empty() {
+        let is_tidied = !job.scenario.teardown.is_empty() && report.warnings.is_empty();
+        if was_lost || report.status != Status::Passed || !is_tidied {
             self.untidy.lock().push(run_id.clone());
         }
         Trial { report, run_id, writes, was_lost }

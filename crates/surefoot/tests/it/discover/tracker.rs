@@ -64,10 +64,12 @@ async fn show(State(tickets): State<Tickets>, Path(id): Path<usize>) -> Html<Str
     let title = lock(&tickets).get(&id).cloned().unwrap_or_default();
     Html(format!(
         "<!doctype html><title>{title}</title>\
-         <style>.card {{ border: 1px solid; margin: 1em; padding: 1em }}</style>\
+         <style>.card {{ border: 1px solid; margin: 1em; padding: 1em }}\
+         i::before {{ content: '\\f2ed' }}</style>\
          <div class=card><h2>{title}</h2><p>Open since Monday</p>\
-         <details><summary>Actions</summary>\
-         <form method=post action=/tickets/{id}/delete><button>Delete this ticket</button></form></details></div>\
+         <details><summary>Actions</summary><ul><li><a href=/>Back to the list</a><li>\
+         <form method=post action=/tickets/{id}/delete><button><i></i> Delete this ticket</button>\
+         </form></ul></details></div>\
          <div class=card><h2>Follow-ups</h2><p>None so far</p><button>Respond</button></div>\
          <form method=post action=/account><button>Delete account</button></form>"
     ))
