@@ -72,10 +72,12 @@ async fn set_files(target: &Target, request: Value) -> Result<Option<Mismatch>, 
     Ok(None)
 }
 
-/// The browser would take a missing file without a word, and send it empty.
+/// The browser would take a missing file without a word, and send it empty. It can't read one whose
+/// path has `..` in it either. Only the folder is resolved, so that a link keeps its own name.
 fn absolute_file(path: &Path) -> Result<String, Stop> {
     let absolute = std::path::absolute(path).ok().filter(|path| path.is_file());
     absolute
+        .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
         .and_then(|path| path.into_os_string().into_string().ok())
         .ok_or_else(|| Stop::unsuitable(format!("there is no file at {}", path.display())))
 }

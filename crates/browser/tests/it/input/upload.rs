@@ -45,6 +45,18 @@ async fn plain_hidden_and_detached_inputs_get_their_files() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_named_through_a_parent_folder_can_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("scenarios")).unwrap();
+    std::fs::write(folder.path().join("photo.txt"), "a").unwrap();
+    let mut visit = Visit::to(PAGE).await;
+    let files = vec![folder.path().join("scenarios/../photo.txt")];
+    visit.act(Action::Upload { target: visit.id("Photo"), files }).await;
+    crate::support::eventually(async || !visit.server.hits().is_empty()).await;
+    visit.expect_hits(&["plain=a"]).await;
+}
+
+#[tokio::test]
 async fn an_upload_that_cannot_be_made_says_why() {
     let folder = tempfile::tempdir().unwrap();
     let mut visit = Visit::to(PAGE).await;
