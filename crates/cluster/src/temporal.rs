@@ -9,7 +9,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use secrecy::ExposeSecret;
-use temporalio_client::errors::{WorkflowInteractionError, WorkflowStartError};
+use temporalio_client::errors::{ClientConnectError, WorkflowInteractionError, WorkflowStartError};
 use temporalio_client::grpc::WorkflowService;
 use temporalio_client::tonic::{Code, Request};
 use temporalio_client::{
@@ -49,7 +49,11 @@ impl Temporal {
             .build();
         let connected = tokio::time::timeout(CONNECT_LIMIT, Connection::connect(options)).await;
         let connected = connected.map_err(|error| unreachable(&error))?;
-        let connection = connected.map_err(|error| unreachable(&error))?;
+        let connection = connected.map_err(|error| match error {
+            // It does not give this as its source.
+            ClientConnectError::SystemInfoCallError(status) => unreachable(&status),
+            error => unreachable(&error),
+        })?;
         let client = Client::new(connection, ClientOptions::new(&endpoint.namespace).build());
         let client = client.map_err(|error| failed(&error))?;
         Ok(Self { client, task_queue: endpoint.task_queue.clone() })

@@ -24,4 +24,6 @@ SELECT STRING_AGG(CAST(duration_ms AS TEXT), ' ') FILTER (WHERE status = 'passed
   CAST(SUM(model_micro_usd) AS BIGINT) AS model_micro_usd
 FROM attempts
 WHERE started_ms >= $1 AND started_ms < $2 AND state = 'ended' AND (CAST($3 AS TEXT) IS NULL OR environment = $3)
+  -- A discovery on a cluster is stored as an attempt, but is no task to complete.
+  AND (scenario <> '' OR NOT EXISTS (SELECT 1 FROM runs WHERE id = run_id AND kind = 'discovery'))
 HAVING COUNT(*) > 0;

@@ -1,6 +1,6 @@
 use surefoot_domain::approval::{Approval, ApprovalKind};
 use surefoot_domain::report::{Claim, ScenarioReport, Status};
-use surefoot_store::Prices;
+use surefoot_store::{NewRun, Planned, Prices, RunKind};
 
 use crate::shelf::{empty_store, finish, new_run, report};
 
@@ -20,6 +20,9 @@ async fn each_figure_is_taken_of_its_own_whole() {
     ];
     reports[2].usage.cost_usd = 0.5;
     finish(&store, new_run("a", 4), &reports).await;
+    let (kind, attempts) = (RunKind::Discovery, vec![Planned::default()]);
+    let discovery = NewRun { kind, attempts, ..new_run("b", 1) };
+    finish(&store, discovery, &[report(Status::Unverified)]).await;
     store.score_fields("a", 0, 10, 9).await.unwrap();
 
     let prices = Prices { browser_hour: Some(1000.0), tool_call: None };
