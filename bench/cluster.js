@@ -34,6 +34,8 @@ async function overhead(farm) {
   }
   console.table(rows);
   const added = median(rows.map((row) => row["added ms"]));
+  const [here, there] = [median(rows.map((row) => row["local ms"])), median(rows.map((row) => row["cluster ms"]))];
+  console.log(`medians: ${here} ms local, ${there} ms on a worker`);
   console.log(`median: ${added} ms added to a Scenario; the target is under ${OVERHEAD_TARGET_MS}`);
   if (added >= OVERHEAD_TARGET_MS) process.exitCode = 1;
 }
