@@ -69,7 +69,10 @@ impl Grammar<'_> {
             || matches!(rest, [_]) && takes_value && rest[0].is_literal()
         {
             readings.push(vec![self.assign(said, rest, Manner::Either)]);
-        } else if takes_value && rest.last().is_some_and(Token::is_literal) {
+        } else if takes_value
+            && !verb.has(Kind::Generic)
+            && rest.last().is_some_and(Token::is_literal)
+        {
             readings.push(vec![self.assign(said, rest, Manner::Type)]);
         }
         if !verb.has(Kind::Delete) && rest.iter().any(|token| token.is_name) {

@@ -259,7 +259,10 @@ impl Grammar<'_> {
                 value.iter().any(|token| token.is_name) || !value[0].is(Kind::Article)
             };
             at.map(|at| (&tokens[..at], &tokens[at + 1..])).or_else(|| {
-                split_last(tokens, &INTO[2..])
+                // A field may end in a preposition, as "what it is for" does.
+                let end =
+                    tokens.len() - usize::from(tokens.last().is_some_and(|last| last.among(&INTO)));
+                split_last(&tokens[..end], &INTO[2..])
                     .filter(|(value, _)| !value.is_empty() && is_value(value))
             })
         };

@@ -98,7 +98,11 @@ impl Grammar<'_> {
         let toggle = |tokens| Intent::Toggle { target: self.object(tokens), on };
         let mut readings = vec![vec![toggle(rest)]];
         if members(rest).len() > 1 {
-            readings.push(members(rest).into_iter().map(toggle).collect());
+            // One box for "Ada and Bo" would leave the other as it is.
+            let are_named =
+                members(rest).iter().all(|member| member.iter().any(|token| token.is_name));
+            readings
+                .insert(usize::from(!are_named), members(rest).into_iter().map(toggle).collect());
         }
         readings.push(vec![self.act(said, rest)]);
         readings

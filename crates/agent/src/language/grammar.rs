@@ -101,7 +101,10 @@ impl<'a> Grammar<'a> {
                 let mut readings =
                     grammar.action(&tokens[..first_word], trim(&tokens[first_word..]));
                 // The first word may be a label, as in "Subject is Monday".
-                if tokens.iter().any(|token| token.is_name) && !tokens[0].is(Kind::Commits) {
+                if tokens.iter().any(|token| token.is_name)
+                    && !tokens[0].is(Kind::Commits)
+                    && !tokens[0].is(Kind::Acts)
+                {
                     readings.push(grammar.values_in(tokens));
                 }
                 readings

@@ -178,3 +178,17 @@ fn a_serial_number_is_no_part_of_a_name_and_another_number_is() {
     finish(&server, &["Archive \"Lamp\""]);
     assert_eq!(sent(&server), ["archive: 13. Lamp"]);
 }
+
+#[test]
+fn a_field_for_new_records_takes_a_new_name_and_not_one_to_edit() {
+    let server = serve_page(
+        "<h1>Crew</h1><input id=quick><form method=post action=/hit/crew>
+        <input name=name placeholder='Add sailor'> <button>Add</button></form>",
+    );
+    for step in ["Edit the sailor Ben", "Edit the card \"Ben\""] {
+        let report = follow(&server, &[step]);
+        assert_eq!(blocked_by(&report), Some(FaultKind::NoSuchControl), "{step}");
+    }
+    finish(&server, &["Add a sailor called Elif"]);
+    assert_eq!(sent(&server), ["crew: name=Elif"]);
+}

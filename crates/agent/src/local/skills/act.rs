@@ -71,6 +71,10 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
         }
         Err(halt) => return Err(halt),
     };
+    let opened = context.turns.last().filter(|turn| turn.attempted.target() == Some(button.id));
+    if let Some(entry) = opened.and_then(|opened| named_entry(context, opened, phrase)) {
+        return click(Skill::Act, entry);
+    }
     if presses == 0
         && let Some(quantity) = quantity_move(context, button)
     {
@@ -106,7 +110,9 @@ fn named_entry<'a>(context: &Context<'_, 'a>, last: &Turn, phrase: &Phrase) -> O
         .usable()
         .any(|it| it.is_field() && !it.is_search() && effect.revealed.contains(&it.id));
     let mut entries = context.scene.usable().filter(is_named);
-    entries.next().filter(|_| entries.next().is_none() && !shows_form && last.skill == Skill::Act)
+    entries
+        .next()
+        .filter(|_| entries.next().is_none() && !shows_form && last.skill != Skill::Confirm)
 }
 
 /// "Add gift wrap" ticks the box of that name, and does not press "Add to basket" beside it.

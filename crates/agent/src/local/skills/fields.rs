@@ -10,7 +10,7 @@ use crate::language::terms::Term;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, OrElse};
 use crate::local::score::{Candidate, Purpose};
-use crate::plan::Text;
+use crate::plan::{Text, Turn};
 
 pub(super) fn has_head(field: &Phrase) -> bool {
     field.words.iter().any(|word| word.part == Part::Head && word.is_needed())
@@ -48,8 +48,25 @@ pub(super) fn find_field<'a>(
                 && (control.says(Kind::Name)
                     || control.name.is_empty() && control.suggests(Kind::Name))
         };
-        let is_ready =
-            |control: &Control| fits(control) && (control.focused || scene.is_new(control));
+        // What only turned up in a search for it, such as a filter, is not waiting for a name.
+        let was_asked_for = |turn: &Turn| {
+            turn.skill.advances() || turn.control.as_ref().is_some_and(|it| it.says(Kind::Edit))
+        };
+        let is_ready = |control: &Control| {
+            fits(control)
+                && (control.focused
+                    || scene.is_new(control) && scene.revealer(control).is_some_and(was_asked_for))
+        };
+        // A lone field may be labelled "Add participant".
+        let is_for_new = |control: &Control| {
+            let is_said = |term: &Term| term.found_in(&phrase.terms()) > 0.8;
+            let label = control.words();
+            fits(control)
+                && control.is_blank()
+                && !is_renaming(context)
+                && label.iter().any(is_said)
+                && label.iter().all(|term| is_said(term) || term.is(Kind::Create))
+        };
         let mut named = phrase.clone().with(&Phrase::plain("name title"), Part::Gloss);
         named.text.clone_from(&phrase.text);
         let is_own = |found: &Candidate| {
@@ -75,6 +92,7 @@ pub(super) fn find_field<'a>(
             .and_then(own)
             .or_try(|| find(&is_waiting))
             .or_try(|| find(&names).and_then(own))
+            .or_try(|| find(&is_for_new))
             .or_try(|| find(&is_ready));
     }
     let is_first =

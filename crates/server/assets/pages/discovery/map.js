@@ -34,7 +34,8 @@ function layOut(pages) {
   const spots = [];
   const waiting = new Set(pages);
   let row = 0;
-  const place = (/** @type {PageKind} */ page, /** @type {number} */ depth, /** @type {Spot=} */ parent) => {
+  /** @type {(page: PageKind, depth: number, parent?: Spot) => void} */
+const place = (page, depth, parent) => {
     if (!waiting.delete(page)) return;
     const spot = { page, parent, x: MARGIN + depth * COLUMN, y: MARGIN + row * ROW };
     const count = spots.push(spot);
