@@ -38,25 +38,23 @@ impl Browser {
     pub async fn launch(options: &LaunchOptions) -> Result<Self, BrowserError> {
         let executable = options.find_executable()?;
         let failed = |reason| BrowserError::Launch { executable: executable.clone(), reason };
-        let start = async |sandboxed| {
-            let (process, transport) = Process::start(&executable, options.headed, sandboxed)
-                .map_err(|error| match error.kind() {
-                    // Starting a program writes nothing, so it is the profile that could not be made.
-                    ErrorKind::StorageFull | ErrorKind::ReadOnlyFilesystem => {
-                        BrowserError::TempFolder { reason: error.to_string() }
-                    }
-                    _ => failed(error.to_string()),
-                })?;
-            Ok::<_, BrowserError>((Inner::connect(transport).await, process))
-        };
         // Chromium refuses to start as root with its sandbox on.
-        let mut sandboxed = !rustix::process::geteuid().is_root();
-        let (mut connected, mut process) = start(sandboxed).await?;
-        if sandboxed && connected.is_err() && process.found_no_sandbox() {
-            sandboxed = false;
-            (connected, process) = start(sandboxed).await?;
-        }
-        let mut inner = connected.map_err(|error| {
+        let sandboxed = !rustix::process::geteuid().is_root()
+            && std::env::var_os("SUREFOOT_NO_SANDBOX").is_none_or(|value| value != "1");
+        let (process, transport) =
+            Process::start(&executable, options.headed, sandboxed).map_err(|error| match error
+                .kind()
+            {
+                // Starting a program writes nothing, so it is the profile that could not be made.
+                ErrorKind::StorageFull | ErrorKind::ReadOnlyFilesystem => {
+                    BrowserError::TempFolder { reason: error.to_string() }
+                }
+                _ => failed(error.to_string()),
+            })?;
+        let mut inner = Inner::connect(transport).await.map_err(|error| {
+            if process.found_no_sandbox() {
+                return BrowserError::NoSandbox;
+            }
             let what = match error {
                 BrowserError::Disconnected => "it quit at once",
                 _ => "it does not answer as Chromium would",
@@ -108,7 +106,7 @@ impl Browser {
         self.inner.executable.as_deref()
     }
 
-    /// Whether it had to be launched with its sandbox off.
+    /// Whether it was launched with its sandbox off.
     pub fn lacks_sandbox(&self) -> bool {
         self.inner.lacks_sandbox
     }

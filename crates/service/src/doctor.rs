@@ -83,7 +83,7 @@ async fn try_browser(options: &LaunchOptions) -> Result<String, BrowserError> {
     browser.close().await;
     opened?;
     let sandbox = if browser.lacks_sandbox() {
-        "; its sandbox is off, since this is root or the system allows none"
+        "; its sandbox is off, since this is root or SUREFOOT_NO_SANDBOX is set"
     } else {
         ""
     };

@@ -104,7 +104,7 @@ impl Grammar<'_> {
             // To find its words on the page would say nothing of its state.
             let unchecked = "a step can't check the state of a control; use `expect` with `field`";
             let whole = stated(rest)
-                .filter(|(target, _)| stated(members(target).first().unwrap_or(&target)).is_none());
+                .filter(|(target, _)| stated(members(target).first().unwrap_or(target)).is_none());
             let whole = whole.map(|(target, on)| {
                 vec![Intent::Toggle { target: self.object(target), on: Some(on) }]
             });

@@ -1,4 +1,5 @@
 //! Whole journeys: a Scenario in plain language, a real Chromium, and a server whose log decides.
+#![expect(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 mod approval;
 mod choosing;

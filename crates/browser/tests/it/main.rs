@@ -1,4 +1,5 @@
 //! The browser layer against real Chromium and real loopback servers.
+#![expect(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 mod act;
 mod input;

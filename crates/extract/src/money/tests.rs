@@ -2,7 +2,8 @@ use super::*;
 
 #[test]
 fn amounts_are_read_as_their_page_means_them() {
-    let cases: &[(&str, &str, &[(f64, &str)])] = &[
+    type Amounts<'a> = &'a [(f64, &'a str)];
+    let cases: &[(&str, &str, Amounts)] = &[
         ("$1,299", "en", &[(1299.0, "USD")]),
         ("$1,299", "de", &[(1299.0, "USD")]),
         ("1.299,00 €", "", &[(1299.0, "EUR")]),

@@ -43,12 +43,11 @@ pub async fn reach(
                 |it: &Switch| it.position != Position::Unknown || it.towards != it.away;
             let position = locate(setting, helm, &before).filter(is_telling).map(|it| it.position);
             let is_first = !std::mem::replace(&mut is_tried[index], true);
-            if position == Some(Position::Wanted) || position != Some(Position::Other) && !is_first
-            {
-                continue;
-            } else if position.is_none()
-                && !matches!(proof::examine(setting, None, None, &before), Finding::Fails(_))
-            {
+            let is_settled = position == Some(Position::Wanted)
+                || position != Some(Position::Other) && !is_first;
+            let fails =
+                || matches!(proof::examine(setting, None, None, &before), Finding::Fails(_));
+            if is_settled || position.is_none() && !fails() {
                 continue;
             } else if !is_first {
                 let sign = format!("`{}` was no longer {}", setting.name, setting.value);

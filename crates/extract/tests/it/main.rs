@@ -1,4 +1,5 @@
 //! Contracts on real pages in a real Chromium.
+#![expect(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 mod contracts;
 mod harness;

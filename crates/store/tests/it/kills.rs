@@ -12,7 +12,7 @@ use crate::shelf::{new_run, report};
 
 const TEST: &str = "kills::fifty_kills_lose_no_finished_run_and_corrupt_nothing";
 const FOLDER_VARIABLE: &str = "STORE_TO_FILL";
-const PICTURE: [u8; 20_000] = [7; 20_000];
+static PICTURE: [u8; 20_000] = [7; 20_000];
 
 /// Says when it begins, and the id of each run once that has ended.
 async fn fill(folder: &str) -> ! {

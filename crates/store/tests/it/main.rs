@@ -1,4 +1,5 @@
 //! The store, through its own API.
+#![expect(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 mod copy;
 mod format;

@@ -40,19 +40,22 @@ async fn the_usual_places_of_macos_and_of_playwright_are_searched() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn an_ordinary_user_gives_the_sandbox_up_only_where_there_can_be_none_and_is_told() {
+async fn an_ordinary_user_keeps_the_sandbox_unless_they_give_it_up() {
     // Root becomes another user, who may still reach its files.
     let caps = ["--inh-caps=+dac_override", "--ambient-caps=+dac_override"];
     let nobody = ["setpriv", "--reuid=65534", caps[0], caps[1]];
     let through = if rustix::process::geteuid().is_root() { &nobody[..] } else { &[] };
-    for (complaint, code, told) in
-        [("No usable sandbox!", 0, "its sandbox is off"), ("Missing library", 5, "Missing library")]
-    {
+    for (complaint, gives_up, code, told) in [
+        ("No usable sandbox!", "0", 5, "set SUREFOOT_NO_SANDBOX=1"),
+        ("No usable sandbox!", "1", 0, "its sandbox is off"),
+        ("Missing library", "0", 5, "Missing library"),
+    ] {
         let script = format!(
             "case \"$*\" in *--no-sandbox*) exec ./browser \"$@\" ;; esac; echo {complaint} >&2"
         );
         let project = with_program(with_traced_browser(Project::new()), "fussy", &script);
         let mut doctor = project.command_through(through, &["doctor"]);
+        doctor.env("SUREFOOT_NO_SANDBOX", gives_up);
         let ran = Ran::of(doctor.env("SUREFOOT_BROWSER", "./fussy")).await.exited(code);
         assert!(ran.stdout.contains(told), "{}", ran.stdout);
     }

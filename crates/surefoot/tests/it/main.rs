@@ -1,4 +1,5 @@
 //! The `surefoot` command and the Rust API as their users see them, with a real browser.
+#![expect(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 mod api;
 mod approvals;

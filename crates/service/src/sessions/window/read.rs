@@ -154,7 +154,7 @@ impl Window {
 /// A price stays as the page shows it: `htmd` would escape its dollar sign, for fear of formulas.
 fn markdown(html: &str) -> std::io::Result<String> {
     const NONCHARACTER: &str = "\u{FDD0}";
-    Ok(htmd::convert(&html.replace('$', NONCHARACTER))?.replace(NONCHARACTER, "$"))
+    Ok(htmd::convert(html.replace('$', NONCHARACTER))?.replace(NONCHARACTER, "$"))
 }
 
 /// A body may hold a password or a token that the session was never told about.
