@@ -192,3 +192,14 @@ fn a_field_for_new_records_takes_a_new_name_and_not_one_to_edit() {
     finish(&server, &["Add a sailor called Elif"]);
     assert_eq!(sent(&server), ["crew: name=Elif"]);
 }
+
+#[test]
+fn a_whole_label_in_a_closed_menu_comes_before_part_of_one_in_view() {
+    let server = serve_page(&format!(
+        r#"{POST}<h1>Berth 4</h1><button onclick="post('account')">Delete account</button>
+        <p><button aria-haspopup=menu aria-expanded=false aria-controls=more onclick="more.hidden = false">Actions</button>
+        <div id=more role=menu hidden><button role=menuitem onclick="post('berth')">Delete</button></div>"#
+    ));
+    finish(&server, &["Click Delete"]);
+    assert_eq!(sent(&server), ["berth"]);
+}

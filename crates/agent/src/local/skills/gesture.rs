@@ -15,7 +15,7 @@ use crate::local::ground::at;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome};
 use crate::local::scene::Scene;
 use crate::local::score::{Candidate, Purpose};
-use crate::plan::{Move, Skill};
+use crate::plan::{Move, Proposal, Skill};
 
 const MOST_SCROLLS: usize = 100;
 
@@ -36,8 +36,28 @@ pub fn press(context: &Context, target: &Phrase, kind: ClickKind) -> Outcome {
         .made()
         .next_back()
         .and_then(|turn| context.scene.seen.control(turn.attempted.target()?));
+    if again.is_none() && is_partial_match(context.scene, target) {
+        // "Edit" in a closed menu is meant before "Edit your profile" in view.
+        let Some(concealed) = context.situation.concealed else {
+            return Ok(Next::Ask(Proposal::Inspect));
+        };
+        if concealed.iter().any(|hidden| hidden.control.label().eq_ignore_ascii_case(&target.text))
+        {
+            return Err(Halt::absent(target, Purpose::Press));
+        }
+    }
     let target = again.map_or_else(|| target_of(context, target), |again| Ok(again.id))?;
     Ok(Next::Make(Skill::Press, Move::Click(target, kind)))
+}
+
+/// The step gives a label, and the best control in view has words of its own besides.
+fn is_partial_match(scene: &Scene, target: &Phrase) -> bool {
+    let said = target.terms();
+    let says_more = |control: &Control| {
+        control.words().iter().any(|term| !term.is_number() && term.found_in(&said) == 0.0)
+    };
+    target.names.first() == Some(&target.text)
+        && scene.find(target, Purpose::Press).is_ok_and(|found| says_more(found.control))
 }
 
 pub fn point(context: &Context, target: &Phrase, gesture: fn(ControlId) -> Move) -> Outcome {
