@@ -8,6 +8,7 @@ export default [
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
       eqeqeq: ["error", "smart"],
+      indent: ["error", 2, { SwitchCase: 1, ignoredNodes: ["ConditionalExpression *", "TemplateLiteral *"] }],
       "no-eval": "error",
       "no-implied-eval": "error",
       "no-var": "error",

@@ -70,7 +70,7 @@ function enter({ name, isOurs, start }, programs, prepare) {
 export async function measure(work, site, programs, tools) {
   const entrants = tools.filter(({ start }) => !(work.isLong && start === surefootMcp));
   const parts = entrants.map((entrant) => enter(entrant, programs, (tool) => work.prepare(tool, site)));
-    const closeAll = () => Promise.all(parts.map((part) => part.close()));
+  const closeAll = () => Promise.all(parts.map((part) => part.close()));
   // Background processes would outlive a Ctrl-C.
   const interrupt = () => closeAll().then(() => process.exit(130));
   process.once("SIGINT", interrupt);
@@ -78,7 +78,7 @@ export async function measure(work, site, programs, tools) {
   for (let round = 0; round <= work.rounds; round++) {
     for (const index of parts.keys()) await parts[(index + round) % parts.length].play(round > 0);
   }
-    process.off("SIGINT", interrupt);
+  process.off("SIGINT", interrupt);
   await closeAll();
   return parts.map((part) => part.result);
 }

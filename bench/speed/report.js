@@ -28,7 +28,7 @@ export function judge({ title, target, isLong }, results, names) {
   const [ours, theirs] = [true, false].map((side) => Math.min(...results.filter((it) => it.isOurs === side).map(medianOf)));
   const ratio = theirs / ours;
   const memory = Math.max(...results.map((it) => (it.isOurs ? (it.mebibytes ?? 0) : 0)));
-    const lacksPeer = target.times !== undefined && theirs === Infinity;
+  const lacksPeer = target.times !== undefined && theirs === Infinity;
   const isMet = !lacksPeer && ratio >= (target.times ?? 0) && ours <= (target.within ?? Infinity) && memory <= (target.mebibytes ?? Infinity);
   const cells = names.map((name) => {
     const result = results.find((it) => it.name === name);

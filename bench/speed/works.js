@@ -115,7 +115,7 @@ export const WORKS = [
     target: { times: 6, mebibytes: 150 },
     prepare: listing("/rows/20000", "Edit", 20_000),
   },
-    { key: "click", title: "Click and see the change, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndSee },
+  { key: "click", title: "Click and see the change, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndSee },
   { key: "relist", title: "Click and full listing, 200 cards", rounds: 15, target: { times: 2 }, prepare: clickAndList },
   { key: "fetch", title: "Delay in seeing a 400 ms fetch", rounds: 9, target: { within: 100 }, prepare: lateResult("/fetch") },
   { key: "timer", title: "Delay in seeing a 700 ms timer", rounds: 9, target: { within: 100 }, prepare: lateResult("/timer") },

@@ -32,7 +32,7 @@ function announceRequest(method, address) {
 
 function followFetch() {
   wrapMethod(window, "fetch", (call, [input, options]) => {
-        const request = isOfClass(input, "Request") ? input : { method: "GET", url: input };
+    const request = isOfClass(input, "Request") ? input : { method: "GET", url: input };
     const trace = announceRequest(options?.method ?? request.method, request.url);
     return followPromise(call(), trace, requestLimits(trace));
   });

@@ -154,7 +154,7 @@ async function setNative({ id, text }) {
 async function readSlider({ id }) {
   await nextTask();
   const slider = attached(id);
-    const number = (/** @type {string | null | undefined} */ text) => (text ? Number(text) : null);
+  const number = (/** @type {string | null | undefined} */ text) => (text ? Number(text) : null);
   return {
     now: number(slider.ariaValueNow ?? readoutOf(slider)),
     min: number(slider.ariaValueMin),

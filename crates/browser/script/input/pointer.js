@@ -72,7 +72,7 @@ function requireEnabled(element) {
  * @param {ScrollLogicalPosition} block
  */
 async function bringIntoView(element, block) {
-    (imagesOfAreas.get(element) ?? element).scrollIntoView({ block, inline: "center", behavior: "instant" });
+  (imagesOfAreas.get(element) ?? element).scrollIntoView({ block, inline: "center", behavior: "instant" });
   // Scroll handlers run with the next frame, and may close a menu or pin a header.
   await nextPaint();
 }

@@ -155,7 +155,7 @@ function pointsOn(target, surfaces, wanted) {
   const points = [];
   /** @type {Element | undefined} */
   let obstacle;
-    const line = lineage(imagesOfAreas.get(target) ?? target);
+  const line = lineage(imagesOfAreas.get(target) ?? target);
   for (const surface of surfaces) {
     // A field's label or frame is no way round something that lies over the field itself.
     if (obstacle && !target.matches("[type=checkbox], [type=radio], [type=file]")) break;

@@ -26,7 +26,7 @@ function fieldText(field) {
   if (field instanceof HTMLInputElement && field.files) return [...field.files].map((it) => it.name).join(", ");
   if (isTextControl(field)) return field.value;
   const declared = field.getAttribute("aria-valuetext") ?? field.getAttribute("aria-valuenow");
-    if (declared !== null) return declared;
+  if (declared !== null) return declared;
   if (isSliderHandle(field)) return readoutOf(field) ?? "";
   if (ariaRoleOf(field) === "listbox") {
     const chosen = [...field.querySelectorAll("[aria-selected=true]")];
@@ -110,9 +110,9 @@ function addFieldState(element, role, control) {
       const { label, value, selected } = option;
       return { label: squeeze(label), value, selected, disabled: option.matches(":disabled") };
     });
-    } else if (element instanceof HTMLInputElement) {
+  } else if (element instanceof HTMLInputElement) {
     control.input_type = element.type;
-        // The browser draws a `<datalist>` outside the page, so typing an option is the way to choose it.
+    // The browser draws a `<datalist>` outside the page, so typing an option is the way to choose it.
     if (element.value && [...(element.list?.options ?? [])].some(({ value }) => value === element.value)) control.selected = true;
   } else if (element instanceof HTMLTextAreaElement) control.input_type = "textarea";
   else if (isEditor(element)) control.input_type = "editor";
@@ -122,7 +122,7 @@ function addFieldState(element, role, control) {
     control.value = holdsSecret(element) ? { secret: { filled: text !== "" } } : { text };
   }
   if (role === "slider" || role === "spinbutton") {
-        const hasUsualRange = role === "slider" && element.matches("input, [role]");
+    const hasUsualRange = role === "slider" && element.matches("input, [role]");
     const limit = (/** @type {string} */ end, /** @type {string} */ usual) =>
       parseFloat(element.getAttribute(end) ?? element.getAttribute(`aria-value${end}`) ?? (hasUsualRange ? usual : ""));
     const range = { min: limit("min", "0"), max: limit("max", "100") };
@@ -150,7 +150,7 @@ function addDeclaredState(element, role, control) {
   if (element.getAttribute("data-toggle") === "dropdown" || element.getAttribute("data-bs-toggle") === "dropdown") {
     control.has_popup = true;
   }
-    if (element.matches("[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]")) control.draggable = true;
+  if (element.matches("[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]")) control.draggable = true;
   if (DISABLED_CLASS.test(classes) && !element.matches(":enabled")) control.disabled = true;
   control.checked = toggleState(element);
   control.description = descriptionOf(element, /** @type {string} */ (control.name)) || undefined;
@@ -175,11 +175,11 @@ function describeControl(element, role, shownText, isConcealed = false) {
   const name = nameOf(element, role, isConcealed);
   /** @type {Record<string, unknown> & { name: string }} */
   const control = { role, name };
-    const attributes = element.hasAttributes() ? element.getAttributeNames() : [];
+  const attributes = element.hasAttributes() ? element.getAttributeNames() : [];
   const isField = tag === "input" || FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
   if (isField) addFieldState(element, role, control);
-    if (!name || attributes.some((it) => it !== "href" && it !== "id")) addDeclaredState(element, role, control);
-    if (tag === "a" || tag === "area") control.href = destinationOf(element);
+  if (!name || attributes.some((it) => it !== "href" && it !== "id")) addDeclaredState(element, role, control);
+  if (tag === "a" || tag === "area") control.href = destinationOf(element);
   if (tag === "summary") control.expanded = element.parentElement?.hasAttribute("open");
   if (element.matches(":disabled")) control.disabled = true;
 

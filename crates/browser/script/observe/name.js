@@ -16,7 +16,7 @@ const BUTTON_DEFAULTS = new Map([
 
 /** @param {string} text */
 function squeeze(text) {
-    return /[^\S ]|^ | $| {2}/.test(text) ? text.replace(/\s+/g, " ").trim() : text;
+  return /[^\S ]|^ | $| {2}/.test(text) ? text.replace(/\s+/g, " ").trim() : text;
 }
 
 /** @param {Element} element */
@@ -61,7 +61,7 @@ function drawnChildrenOf(element) {
  * @param {string} pseudo
  */
 function generatedText(element, pseudo) {
-    const style = styleOf(element, pseudo);
+  const style = styleOf(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none") return "";
   const parts = [...(content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [])];
@@ -161,7 +161,7 @@ function buttonText(input) {
  * @returns {string}
  */
 function contentName(element, naming) {
-    const { textTransform } = styleOf(element);
+  const { textTransform } = styleOf(element);
   let text = generatedText(element, "::before");
   const isAllText = !element.firstElementChild && element.localName !== "slot" && !shadowOf(element);
   if (isAllText) text += transformText(element.textContent ?? "", textTransform, !/\S$/.test(text));
@@ -182,7 +182,7 @@ function contentName(element, naming) {
 function partName(element, naming, isSource) {
   if (UNSPOKEN.has(element.localName) && !isSource) return "";
   if (element.localName === "br") return " ";
-    const { display, visibility } = styleOf(element);
+  const { display, visibility } = styleOf(element);
   const isHidden = display === "none" || visibility !== "visible";
   const isMuted = !isSource && element.getAttribute("aria-hidden") === "true";
   if (naming.hiddenCounts ? isMuted && !naming.referenced : isHidden || isMuted) return "";

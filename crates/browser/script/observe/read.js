@@ -52,7 +52,7 @@ class Reading extends Survey {
   addGenerated(element, pseudo) {
     const text = generatedText(element, pseudo);
     if (!/[\p{L}\p{N}\p{Sc}]/u.test(text)) return;
-        const style = styleOf(element, pseudo);
+    const style = styleOf(element, pseudo);
     if (style.visibility !== "visible" || style.opacity === "0" || isInkless(style)) return;
     this.keepApart();
     this.pieces.push("");

@@ -97,7 +97,7 @@ function adoptListeners(keys, ...nodes) {
 function setListeners(keys, holdKeys) {
   const current = new Set(keys);
   for (const key of listeningNodes.keys()) if (!current.has(key)) listeningNodes.delete(key);
-    pointerListeners = new Set(listeningNodes.values());
+  pointerListeners = new Set(listeningNodes.values());
   holdListeners = new Set(holdKeys.map((key) => listeningNodes.get(key)));
 }
 

@@ -48,7 +48,7 @@ function reportControls(survey, modal) {
     control.line = found.line;
     if (element === focused) control.focused = true;
     if (context.disabled) control.disabled = true;
-        const invitesDrag = context.cursor === "grab" || context.cursor === "move";
+    const invitesDrag = context.cursor === "grab" || context.cursor === "move";
     if (invitesDrag || (role === "clickable" && isSortable(element))) control.draggable = true;
     if (isShutOut(element, context, found.at, modal)) control.inert = true;
     if (forms.size > 0) {

@@ -105,12 +105,12 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
     case "button":
     case "summary":
       return declared ?? "button";
-        case "area":
+    case "area":
       return imagesOfAreas.has(element) ? "link" : undefined;
     case "a":
-            return declared ?? (isSliderHandle(element) ? "slider" : element.hasAttribute("href") ? "link" : undefined);
+      return declared ?? (isSliderHandle(element) ? "slider" : element.hasAttribute("href") ? "link" : undefined);
     default:
-            if (tag !== "body" && !element.hasAttributes()) return undefined;
+      if (tag !== "body" && !element.hasAttributes()) return undefined;
       return declared ?? (isEditor(element, tag) ? "textbox" : isSliderHandle(element) ? "slider" : undefined);
   }
 }
@@ -121,7 +121,7 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
  * @param {string} aria
  */
 function containerKindOf(element, tag, aria) {
-    if ((tag === "object" || tag === "embed") && frameIds.has(element)) return "frame";
+  if ((tag === "object" || tag === "embed") && frameIds.has(element)) return "frame";
   if (aria === "presentation" || aria === "none") return tag === "iframe" ? "frame" : undefined;
   if (tag === "header" || tag === "footer") {
     const part = "article, aside, main, section, dialog, form, li, [role=dialog], [class*=card], [class*=modal]";

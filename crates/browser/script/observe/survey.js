@@ -77,7 +77,7 @@ class Survey {
   lineHolder = null;
   lineKind = "plain";
   /** @type {Found | null} */
-    lastInLine = null;
+  lastInLine = null;
   /** @type {CSSStyleDeclaration[]} Of the inline elements that have just ended. Their gaps matter only if the line goes on. */
   ended = [];
 
@@ -112,12 +112,12 @@ class Survey {
   visit(element, outer) {
     const tag = element.localName;
     if (UNDRAWN.has(tag)) return;
-        const style = styleOf(element);
+    const style = styleOf(element);
     const { display } = style;
     if (display === "none" || display === "") return this.passOver(element, outer);
     if (tag === "br") return this.endLine();
 
-        const overflow = display === "inline" || display === "table-row" ? "visible" : style.overflow;
+    const overflow = display === "inline" || display === "table-row" ? "visible" : style.overflow;
     const isPlain = overflow === "visible" && outer.clipping === CLIPS_NOTHING && isAlwaysInFlow(display);
     const position = isPlain ? "static" : style.position;
     const hasAttributes = element.hasAttributes();
@@ -125,7 +125,7 @@ class Survey {
     const context = this.contextWithin(element, style, position, overflow, outer);
     const isVisible = style.visibility === "visible";
     const isShown = isVisible && !context.transparent && context.clipping === CLIPS_NOTHING;
-        const textKind = TEXT_TAGS.get(tag);
+    const textKind = TEXT_TAGS.get(tag);
     context.kind = textKind ?? context.kind;
     if (hasAttributes) readAttributes(element, aria, context);
 
@@ -134,7 +134,7 @@ class Survey {
     const isBlock = kind !== undefined || !isInline || tag === "text" || textKind === "heading";
     const outerBox = this.box;
     if (isBlock) this.openBox(element, tag, kind);
-        else this.keepApart(style);
+    else this.keepApart(style);
 
     const role = roleInWalk(element, tag, aria, context, outer);
     let found = null;
@@ -146,7 +146,7 @@ class Survey {
     const firstLine = this.lines.length;
     this.visitContent(element, tag, style, isShown, context);
     if (found) this.closeControl(found, firstPiece, firstControl);
-        if (!isBlock) return void (this.lineHolder && this.ended.push(style));
+    if (!isBlock) return void (this.lineHolder && this.ended.push(style));
 
     const box = this.closeBox(outerBox);
     if (context.kind !== outer.kind && this.lines.length - firstLine > MOST_LINES_IN_A_MESSAGE) {
@@ -201,7 +201,7 @@ class Survey {
     const isRead = isShown && !context.inField;
     if (CHILDLESS.has(tag)) {
       const isLettered = isRead && element instanceof HTMLInputElement && element.type !== "image";
-            if (isLettered) this.addText(buttonText(element), element, style, context);
+      if (isLettered) this.addText(buttonText(element), element, style, context);
       if (isRead && tag === "img") for (const area of areasOf(element)) this.openControl(area, "link", context);
       return;
     }
@@ -210,7 +210,7 @@ class Survey {
     const isFolded = tag === "details" && !element.hasAttribute("open");
     if (element.hasAttributes() && style.contentVisibility === "hidden") return this.noteHidden(element);
 
-        const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
     if (!root && !assigned && !element.firstElementChild) {
       const text = isRead && !isFolded && element.textContent;
       return text ? this.addText(text, element, style, context) : undefined;
@@ -265,7 +265,7 @@ class Survey {
    */
   addText(text, holder, style, context) {
     if (!/\S/.test(text)) return this.lineHolder ? this.addPiece(" ") : undefined;
-        if (isInkless(style)) return;
+    if (isInkless(style)) return;
     this.keepApart();
     const isPreformatted = text.includes("\n") && style.whiteSpaceCollapse !== "collapse";
     if (isPreformatted) {
@@ -287,7 +287,7 @@ class Survey {
 
   /**
    * Inline elements that CSS sets apart, such as badges, are separate words.
-      * @param {CSSStyleDeclaration} [next] Of the one that begins here.
+   * @param {CSSStyleDeclaration} [next] Of the one that begins here.
    */
   keepApart(next) {
     if (!this.lineHolder || (!next && this.ended.length === 0)) return;
@@ -310,7 +310,7 @@ class Survey {
       const text = this.textFrom(this.lineStart);
       this.lines.push({ text, shown: this.shownLine(), kind: this.lineKind, element: this.lineHolder, from: this.lineFrom, at: ++this.clock, box: undefined });
       this.addPiece("\n");
-            this.lineHolder = null;
+      this.lineHolder = null;
       this.lineKind = "plain";
       if (this.ended.length > 0) this.ended = [];
     }

@@ -23,13 +23,13 @@ function roleInWalk(element, tag, aria, context, outer) {
     return isContent ? undefined : role;
   }
   if (NEVER_CLICKABLE.has(tag)) return undefined;
-    if (tag === "label" && element instanceof HTMLLabelElement && element.control) {
+  if (tag === "label" && element instanceof HTMLLabelElement && element.control) {
     context.inControl = true;
     return undefined;
   }
   const startsPointing = context.cursor !== outer.cursor && POINTING_CURSORS.has(context.cursor);
-    const invites = startsPointing || element.hasAttributes() && element.getAttribute("draggable") === "true";
-    return pointerListeners.has(element) || ((invites || isSortable(element)) && !outer.inControl) ? "clickable" : undefined;
+  const invites = startsPointing || element.hasAttributes() && element.getAttribute("draggable") === "true";
+  return pointerListeners.has(element) || ((invites || isSortable(element)) && !outer.inControl) ? "clickable" : undefined;
 }
 
 /**

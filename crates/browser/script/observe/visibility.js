@@ -85,7 +85,7 @@ function isBanished(element, style) {
 function isInkless(style) {
   if (style.fontSize === "0px") return true;
   // Gradient lettering is transparent over a background that is clipped to it.
-    const { color } = style;
+  const { color } = style;
   return color.endsWith(" 0)") && TRANSPARENT_COLOUR.test(color) && style.backgroundClip !== "text";
 }
 

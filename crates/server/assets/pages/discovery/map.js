@@ -35,7 +35,7 @@ function layOut(pages) {
   const waiting = new Set(pages);
   let row = 0;
   /** @type {(page: PageKind, depth: number, parent?: Spot) => void} */
-const place = (page, depth, parent) => {
+  const place = (page, depth, parent) => {
     if (!waiting.delete(page)) return;
     const spot = { page, parent, x: MARGIN + depth * COLUMN, y: MARGIN + row * ROW };
     const count = spots.push(spot);
