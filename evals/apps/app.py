@@ -22,6 +22,30 @@ from evals.cache import SetupError, built_once, call
 START_SECONDS = 60
 SETTLE_SECONDS = 2  # some apps write a moment after the page has changed
 
+# What every Django app here begins with.
+DJANGO_SETTINGS = """
+SECRET_KEY = "throwaway-test-site"
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+ROOT_URLCONF = "site_urls"
+STATIC_URL = "/static/"
+TIME_ZONE = "UTC"
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3",
+                         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20}}}
+MIDDLEWARE = [
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True,
+              "OPTIONS": {"context_processors": [
+                  "django.template.context_processors.request",
+                  "django.contrib.auth.context_processors.auth",
+                  "django.contrib.messages.context_processors.messages"]}}]
+"""
+
 Command = list[str | Path]
 
 

@@ -2,35 +2,16 @@
 
 from pathlib import Path
 
-from evals.apps.app import App, django_server, manage, write
+from evals.apps.app import DJANGO_SETTINGS, App, django_server, manage, write
 from evals.apps.oracle import Added, Changed, Effect, Record, Removed, sql_records
 from evals.cache import pip_install
 
 PINS = "Django==5.2.20 asgiref==3.14.0 sqlparse==0.6.1"
 
 SETTINGS = """
-SECRET_KEY = "throwaway-test-site"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-ROOT_URLCONF = "site_urls"
-STATIC_URL = "/static/"
-TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3",
-                         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20}}}
 INSTALLED_APPS = ["django.contrib." + app for app in
                   "admin auth contenttypes sessions messages staticfiles".split()] + ["library"]
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True,
-              "OPTIONS": {"context_processors": [
-                  "django.template.context_processors.request",
-                  "django.contrib.auth.context_processors.auth",
-                  "django.contrib.messages.context_processors.messages"]}}]
 """
 
 URLS = """
@@ -174,7 +155,7 @@ EFFECTS: dict[str, list[Effect]] = {
 
 def seed(packages: Path, state: Path) -> None:
     for name, text in {
-        "site_settings.py": SETTINGS,
+        "site_settings.py": DJANGO_SETTINGS + SETTINGS,
         "site_urls.py": URLS,
         "library/__init__.py": "",
         "library/models.py": MODELS,

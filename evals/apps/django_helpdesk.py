@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from evals.apps.app import App, django_server, manage, write
+from evals.apps.app import DJANGO_SETTINGS, App, django_server, manage, write
 from evals.apps.oracle import Added, Changed, Effect, Record, Removed, sql_records
 from evals.cache import pip_install
 
@@ -15,34 +15,14 @@ typing_extensions==4.16.0 urllib3==2.8.1
 """
 
 SETTINGS = """
-SECRET_KEY = "throwaway-test-site"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-ROOT_URLCONF = "site_urls"
-STATIC_URL = "/static/"
 MEDIA_ROOT = "media"
-TIME_ZONE = "UTC"
 SITE_ID = 1
 LOGIN_URL = "/login/"
 LOGIN_REDIRECT_URL = "/dashboard/"
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 HELPDESK_TEAMS_MODE_ENABLED = False
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3",
-                         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20}}}
 INSTALLED_APPS = ["django.contrib." + app for app in
                   "admin auth contenttypes humanize sessions sites messages staticfiles".split()
                   ] + ["rest_framework", "helpdesk"]
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True,
-              "OPTIONS": {"context_processors": [
-                  "django.template.context_processors.request",
-                  "django.contrib.auth.context_processors.auth",
-                  "django.contrib.messages.context_processors.messages"]}}]
 """
 
 URLS = """
@@ -130,7 +110,7 @@ EFFECTS: dict[str, list[Effect]] = {
 
 
 def seed(packages: Path, state: Path) -> None:
-    write(state / "site_settings.py", SETTINGS)
+    write(state / "site_settings.py", DJANGO_SETTINGS + SETTINGS)
     write(state / "site_urls.py", URLS)
     for command in (["migrate"], ["shell", "-c", SEED]):
         manage(packages, state, *command)

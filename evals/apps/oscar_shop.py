@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from evals.apps.app import App, django_server, manage, write
+from evals.apps.app import DJANGO_SETTINGS, App, django_server, manage, write
 from evals.apps.oracle import Added, Changed, Effect, Record, Removed, sql_records
 from evals.cache import pip_install
 
@@ -18,20 +18,12 @@ import os
 import oscar
 from oscar.defaults import *
 
-SECRET_KEY = "throwaway-test-site"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-ROOT_URLCONF = "site_urls"
 SITE_ID = 1
-STATIC_URL = "/static/"
 MEDIA_URL = "/media/"
 MEDIA_ROOT = os.path.abspath("media")
-TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English")]
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3",
-                         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20}}}
 INSTALLED_APPS = oscar.INSTALLED_APPS + ["sorl.thumbnail"]
 
 class NoMigrations(dict):  # make the tables straight from the models, which is much quicker
@@ -42,26 +34,15 @@ class NoMigrations(dict):  # make the tables straight from the models, which is 
         return None
 
 MIGRATION_MODULES = NoMigrations()
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-    "oscar.apps.basket.middleware.BasketMiddleware",
-]
+MIDDLEWARE += ["oscar.apps.basket.middleware.BasketMiddleware"]
+TEMPLATES[0]["DIRS"] = [os.path.abspath("templates")]
+TEMPLATES[0]["OPTIONS"]["context_processors"] += [
+    "django.template.context_processors.i18n",
+    "oscar.apps.search.context_processors.search_form",
+    "oscar.apps.checkout.context_processors.checkout",
+    "oscar.apps.communication.notifications.context_processors.notifications",
+    "oscar.core.context_processors.metadata"]
 AUTHENTICATION_BACKENDS = ["oscar.apps.customer.auth_backends.EmailBackend"]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True,
-              "DIRS": [os.path.abspath("templates")],
-              "OPTIONS": {"context_processors": [
-                  "django.template.context_processors.request",
-                  "django.template.context_processors.i18n",
-                  "django.contrib.auth.context_processors.auth",
-                  "django.contrib.messages.context_processors.messages",
-                  "oscar.apps.search.context_processors.search_form",
-                  "oscar.apps.checkout.context_processors.checkout",
-                  "oscar.apps.communication.notifications.context_processors.notifications",
-                  "oscar.core.context_processors.metadata"]}}]
 HAYSTACK_CONNECTIONS = {"default": {"ENGINE": "haystack.backends.whoosh_backend.WhooshEngine",
                                     "PATH": os.path.abspath("search_index")}}
 HAYSTACK_SIGNAL_PROCESSOR = "haystack.signals.RealtimeSignalProcessor"
@@ -197,7 +178,7 @@ EFFECTS: dict[str, list[Effect]] = {
 
 def seed(packages: Path, state: Path) -> None:
     for name, text in {
-        "site_settings.py": SETTINGS,
+        "site_settings.py": DJANGO_SETTINGS + SETTINGS,
         "site_urls.py": URLS,
         "templates/oscar/base.html": BASE_TEMPLATE,
         "templates/oscar/checkout/payment_details.html": PAYMENT_TEMPLATE,

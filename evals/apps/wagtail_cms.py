@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from evals.apps.app import App, django_server, manage, write
+from evals.apps.app import DJANGO_SETTINGS, App, django_server, manage, write
 from evals.apps.oracle import Added, Changed, Effect, Record, Removed, sql_records
 from evals.cache import pip_install
 
@@ -20,35 +20,15 @@ Willow==1.12.0
 """
 
 SETTINGS = """
-SECRET_KEY = "throwaway-test-site"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-ROOT_URLCONF = "site_urls"
-STATIC_URL = "/static/"
-TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 WAGTAIL_SITE_NAME = "Harbour Museum"
 WAGTAILADMIN_BASE_URL = "http://127.0.0.1"
 WAGTAIL_ENABLE_UPDATE_CHECK = WAGTAIL_ENABLE_WHATS_NEW_BANNER = False
 WAGTAIL_GRAVATAR_PROVIDER_URL = None
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3",
-                         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20}}}
 INSTALLED_APPS = (
     ["museum", "modelcluster", "taggit"]
     + ["wagtail." + app for app in "contrib.redirects sites users snippets documents images search admin".split()]
     + ["wagtail"] + ["django.contrib." + app for app in "auth contenttypes sessions messages staticfiles".split()])
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True,
-              "OPTIONS": {"context_processors": [
-                  "django.template.context_processors.request",
-                  "django.contrib.auth.context_processors.auth",
-                  "django.contrib.messages.context_processors.messages"]}}]
 """
 
 URLS = """
@@ -143,7 +123,7 @@ EFFECTS: dict[str, list[Effect]] = {
 
 def seed(packages: Path, state: Path) -> None:
     for name, text in {
-        "site_settings.py": SETTINGS,
+        "site_settings.py": DJANGO_SETTINGS + SETTINGS,
         "site_urls.py": URLS,
         "museum/__init__.py": "",
         "museum/models.py": MODELS,
