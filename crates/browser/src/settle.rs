@@ -13,6 +13,7 @@ use crate::{BrowserError, Page, input, observe};
 pub(crate) const SETTLE_LIMIT: Duration = Duration::from_secs(30);
 const REQUEST_LIMIT: Duration = Duration::from_secs(10);
 const PART_LIMIT: Duration = Duration::from_secs(3);
+const GATE_LIMIT: Duration = Duration::from_secs(1);
 /// A frame that is stuck, such as an advertisement's, must not hold up its page.
 const FRAME_ANSWER_LIMIT: Duration = Duration::from_secs(1);
 const CHANGE_POLL: Duration = Duration::from_millis(20);
@@ -203,7 +204,8 @@ impl State {
         request.cause?;
         match request.kind {
             RequestKind::Resource => flight.is_code.then_some(PART_LIMIT),
-            RequestKind::Beacon => None,
+            // Nothing follows from its answer, but the gate may yet hold it for approval.
+            RequestKind::Beacon => (!self.traffic.is_decided(request)).then_some(GATE_LIMIT),
             _ if request.on_load => (patience != Patience::Drain).then_some(PART_LIMIT),
             RequestKind::Frame if !request.may_write() => Some(PART_LIMIT),
             _ if is_settling => Some(REQUEST_LIMIT),

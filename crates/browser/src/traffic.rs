@@ -109,6 +109,10 @@ impl Traffic {
         self.flights.iter().map(|(index, flight)| (&self.log[*index].request, flight))
     }
 
+    pub fn is_decided(&self, request: &Request) -> bool {
+        self.log[request.index].is_decided
+    }
+
     pub fn has_document_for(&self, frame: &str) -> bool {
         self.log.iter().any(|entry| entry.frame == frame && entry.request.kind == RequestKind::Page)
     }

@@ -15,7 +15,8 @@ fn obliging(asked: &Asked) -> Reply {
     let has_acted = asked.evidence.get("actions").is_some();
     let operation = if has_acted { "done" } else { "click" };
     Reply::Answers(
-        json!({ "operation": operation, "click_target": "e1", "complete": f64::from(has_acted), "colour": "green" }),
+        json!({ "operation": operation, "click_target": "e1", "complete": f64::from(has_acted),
+            "side_effect": "none", "colour": "green" }),
     )
 }
 

@@ -80,7 +80,7 @@ async fn mixed_repeats_are_flaky_and_fail_the_run() {
     let ran = project.run(&["run", ".", "--repeat", "2", "--json"]).await.exited(1);
     assert_eq!(ran.each("status"), ["passed", "passed", "failed", "passed"]);
     assert_eq!(ran.each("flaky"), [true, false, true, false]);
-    assert!(ran.stderr.contains("flaky Save a note: its repeats did not all end alike"));
+    assert!(ran.stderr.contains("flaky Save a note (a.yaml): its repeats did not all end alike"));
 }
 
 #[tokio::test]
