@@ -142,6 +142,8 @@ fn starts_clause(tokens: &[Token]) -> bool {
     let has_object =
         rest.first().is_some_and(|next| next.is(Kind::Article) || next.among(&["it", "them"]));
     match verb_at(tokens) {
+        // ", using the card" says how the clause before it is done.
+        _ if first.among(&["using"]) => false,
         Some((Verb::Press | Verb::Submit, _)) => true,
         _ if first.is_name || first.kind != TokenKind::Word => false,
         // These are as often nouns: "the name and title".

@@ -147,7 +147,7 @@ impl<'a> Grammar<'a> {
                 }
                 onward.into_iter().chain(ways).map(|intent| vec![intent]).collect()
             }
-            Verb::Find => self.find(rest),
+            Verb::Find => self.find(said, rest),
             Verb::Search => self.search(said, rest),
             Verb::Press => self.press(said, rest, ClickKind::Single),
             Verb::DoubleClick => self.press(said, rest, ClickKind::Double),

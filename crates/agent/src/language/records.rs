@@ -145,10 +145,14 @@ impl Grammar<'_> {
         readings
     }
 
-    pub(super) fn find(&mut self, rest: &[Token]) -> Vec<Reading> {
+    pub(super) fn find(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         let target = self.phrase(rest);
         self.remember(&target);
-        vec![vec![Intent::Find(target)]]
+        // "The books by Ada" are all of them, which one line with her name doesn't show.
+        let wants_all = !target.names.is_empty()
+            && target.words.first().is_some_and(|noun| !noun.is_name && noun.term.is_plural());
+        let searches = if wants_all { self.search(said, rest) } else { Vec::new() };
+        searches.into_iter().chain([vec![Intent::Find(target)]]).collect()
     }
 
     pub(super) fn search(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -366,7 +370,7 @@ impl Grammar<'_> {
                 self.act_as("remove", self.object(thing).with(&self.phrase(place), Part::Scope)),
             ]],
             None if said.len() > 1 => vec![vec![self.act_as("remove", self.object(rest))]],
-            None => vec![vec![self.act(said, rest)]],
+            None => [vec![vec![self.act(said, rest)]], self.choose(rest)].concat(),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::local::controls::ControlExt;
 const MOST_TOKENS: usize = 80;
 /// In tokens, of a label or an option.
 const LONGEST_NAME: usize = 6;
-const BREAKS: [&str; 4] = [",", ";", "and", "with"];
+const BREAKS: [&str; 6] = [",", ";", "and", "with", "that", "which"];
 const NEGATIONS: [&str; 4] = ["not", "no", "non", "without"];
 /// Between a label and its value.
 const LINKS: [&str; 10] = [":", "=", "to", "as", "of", "is", "on", "at", "by", "set"];
@@ -117,6 +117,7 @@ impl<'a> Reader<'_, 'a> {
         let token = &self.tokens[at];
         let said = self.terms(at..at + 1);
         let is_small = token.is_mark()
+            || token.among(&BREAKS)
             || token.is(Kind::Pronoun)
             || matches!(LEXICON.verb(&token.lower), Some(Verb::Set | Verb::Choose))
             || said.iter().all(|term| term.is_glue() || term.is(Kind::Create));
