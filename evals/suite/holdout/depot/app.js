@@ -16,6 +16,7 @@ const SCREENS = {
   lines: () => html`<h3>STOCK TRANSFER (2/2)</h3><form action="/transfers"><input type="hidden" name="from" value="${query.from}"><input type="hidden" name="to" value="${query.to}">
     <p>Item code <input name="code"><p>Units <input name="units"><p><input type="submit" value="Finish"></form>`,
   reports: () => html`<h3>REPORTS</h3><p>Valuation <input type="button" value="Run" data-report="valuation"><p>Slow movers <input type="button" value="Run" data-report="slow"><div id="result"></div>`,
+  result: () => html`<h3>${query.report === "slow" ? "SLOW MOVERS" : "VALUATION"}</h3>${ITEMS.slice(0, 3).map((it) => html`<p>${it.code} ${it.name}`)}`,
 };
 
 on("submit", "#route", (form) => location.assign(`?${new URLSearchParams({ show: "lines", ...fieldsOf(form) })}`));
@@ -31,7 +32,7 @@ on("click", "[value=Post]", async (button) => {
 on("click", "[data-report]", async ({ dataset: { report } }) => {
   draw("#result", "Please wait...");
   await look("/api/run", { report });
-  draw("#result", html`<a href="?show=item&code=SK1000&report=${report}">View report</a>`);
+  draw("#result", html`<a href="?show=result&report=${report}">View report</a>`);
 });
 look("/api/screen", query);
 draw("main", SCREENS[query.show]());
