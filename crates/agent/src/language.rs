@@ -6,6 +6,7 @@ mod choices;
 mod clauses;
 mod conditions;
 pub mod dates;
+mod deeds;
 pub mod details;
 mod grammar;
 pub mod intent;

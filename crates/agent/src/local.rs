@@ -31,6 +31,7 @@ use surefoot_fit::Tuning;
 use self::lessons::Weighing;
 pub use self::lessons::{Label, weights_in_use};
 use self::look::Memory;
+pub(crate) use self::look::is_guess;
 use self::next::{Context, Halt, Miss, Next, OrElse, Outcome};
 use self::scene::Scene;
 use self::weights::Grounding;
@@ -67,7 +68,7 @@ struct Progress {
 #[async_trait]
 impl Planner for LocalDecider {
     fn name(&self) -> &'static str {
-        "local"
+        Self::NAME
     }
 
     fn choice(&self) -> Choice {
@@ -114,6 +115,8 @@ impl Planner for LocalDecider {
 }
 
 impl LocalDecider {
+    pub const NAME: &str = "local";
+
     pub fn new(tuning: &Tuning) -> Self {
         let grounding = Grounding::with(tuning.weights.as_ref());
         Self { grounding, tuning: tuning.clone(), ..Self::default() }

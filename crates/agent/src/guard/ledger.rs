@@ -26,6 +26,8 @@ pub struct Ledger {
     after: ActionId,
     /// Its actions that press nothing: what they send is neither counted nor stopped.
     exempt: HashSet<ActionId>,
+    /// An action that only guessed at the way, and so may write nothing.
+    guess: Option<ActionId>,
     sent: Vec<(ActionId, String)>,
     /// What the app has sent unprompted, and so may send again at any time.
     ambient: HashSet<String>,
@@ -55,6 +57,10 @@ impl Ledger {
         };
     }
 
+    pub fn note_guess(&mut self, action: ActionId, is_guess: bool) {
+        self.guess = is_guess.then_some(action);
+    }
+
     /// Enters `request`, unless an earlier action of the item has made the same write.
     pub fn admit(&mut self, request: &Request, policy: &Policy) -> bool {
         if self.times == 0 && request.cause.is_some() && !request.on_load || !request.may_write() {
@@ -71,6 +77,9 @@ impl Ledger {
             || !is_own_write(request, policy, &self.words)
         {
             return true;
+        }
+        if self.guess == Some(cause) {
+            return false;
         }
         let makers: HashSet<_> =
             self.sent.iter().filter(|(_, sent)| *sent == write).map(|(maker, _)| *maker).collect();

@@ -69,6 +69,19 @@ impl Grammar<'_> {
             return readings;
         }
         readings.push([self.values_in(wanted), vec![apply.clone()]].concat());
+        // "The Sympathy occasion" names a list and its option, and is nothing to search for.
+        if let [the, value @ .., field] = wanted
+            && the.is(Kind::Article)
+            && !field.is_name
+            && !field.is(Kind::Generic)
+            && !field.lower.ends_with('s')
+            && !value.is_empty()
+            && value.iter().all(|token| token.is_name)
+        {
+            readings
+                .push(vec![self.assign(std::slice::from_ref(field), value, Manner::Choose), apply]);
+            return readings;
+        }
         let (field, value) = self.described(wanted, true);
         if !field.is_empty() {
             readings.push(vec![self.assign(&field, value, Manner::Either), apply]);
@@ -123,7 +136,11 @@ impl Grammar<'_> {
             readings.push(vec![
                 self.act_as(&wanted.text, record.clone().with(&Phrase::plain("mark"), Part::Gloss)),
             ]);
-            readings.push(vec![self.assign(&[], state, Manner::Choose)]);
+            let mut chosen = self.assign(&[], state, Manner::Choose);
+            if let Intent::Set(assignment) = &mut chosen {
+                assignment.field = std::mem::take(&mut assignment.field).with(&record, Part::Scope);
+            }
+            readings.push(vec![chosen]);
         }
         if wanted.terms().iter().any(|term| term.found_in(&content("done")) > 0.0) {
             readings.push(toggle(

@@ -1,10 +1,16 @@
 //! Clauses about how things stand: "if it asks", "make sure that it is on", "wait for the receipt".
 
+use std::time::Duration;
+
+use super::clauses::verb_at;
 use super::grammar::Grammar;
 use super::intent::{Intent, Reading};
-use super::lexicon::{Kind, Verb};
+use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase};
 use super::tokens::{Token, members, split_last, trim};
+
+const NEGATIONS: [&str; 8] =
+    ["not", "no", "never", "disappears", "disappear", "gone", "isn't", "doesn't"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Condition {
@@ -24,6 +30,13 @@ pub(super) fn without_condition(tokens: &[Token]) -> (&[Token], Option<Condition
         && !said.iter().any(|token| token.among(&["not", "no"]));
     let condition = if is_about_presence { Condition::IfOffered } else { Condition::Other };
     (trim(&tokens[..at]), Some(condition))
+}
+
+/// "5 seconds" and "for two minutes", but not "up to 5 seconds for the receipt".
+fn stated_time(tokens: &[Token]) -> Option<Duration> {
+    let ([count, unit] | [_, count, unit]) = tokens else { return None };
+    let count = LEXICON.number(&count.lower).map_or(count.lower.clone(), |it| it.to_string());
+    humantime::parse_duration(&format!("{count}{}", unit.lower)).ok()
 }
 
 fn switch_state(word: &Token) -> Option<bool> {
@@ -56,39 +69,34 @@ impl Grammar<'_> {
         state.map(|_| toggles)
     }
 
+    /// "Load more until X is listed" looks for X, by whichever means the list has.
+    pub(super) fn sought_until(&mut self, tokens: &[Token]) -> Option<Intent> {
+        let is_waiting = matches!(verb_at(tokens), Some((Verb::Wait, _)));
+        let (_, goal) = split_last(tokens, &["until", "till"]).filter(|_| !is_waiting)?;
+        let says_seen = |token: &Token| !token.is_name && token.is(Kind::Showing);
+        let named: Vec<_> = goal.iter().filter(|token| !says_seen(token)).cloned().collect();
+        let is_denied = goal.iter().any(|token| token.among(&NEGATIONS));
+        let sought = self.phrase(&named);
+        (named.len() < goal.len() && !sought.names.is_empty() && !is_denied).then(|| {
+            self.remember(&sought);
+            Intent::Find(sought)
+        })
+    }
+
     pub(super) fn expect(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        const NEGATIONS: [&str; 8] =
-            ["not", "no", "never", "disappears", "disappear", "gone", "isn't", "doesn't"];
-        const SHOWING: [&str; 17] = [
-            "appears",
-            "appear",
-            "shows",
-            "show",
-            "says",
-            "reads",
-            "visible",
-            "displayed",
-            "displays",
-            "contains",
-            "listed",
-            "present",
-            "loads",
-            "load",
-            "loaded",
-            "finish",
-            "finishes",
-        ];
-        let is_time =
-            |token: &Token| token.among(&["second", "seconds", "moment", "ms", "while", "bit"]);
+        let is_time = |token: &Token| {
+            token.among(&["second", "seconds", "minute", "minutes", "moment", "ms", "while", "bit"])
+        };
         let quoted: Vec<_> = rest.iter().filter(|token| token.is_literal()).cloned().collect();
         let kept: Vec<_> = rest
             .iter()
-            .filter(|token| !token.among(&SHOWING) && !token.among(&["that"]))
+            .filter(|token| (token.is_name || !token.is(Kind::Showing)) && !token.among(&["that"]))
             .cloned()
             .collect();
         let intent = if verb == Verb::Wait
             && (rest.iter().any(is_time) || rest.iter().any(|token| token.among(&NEGATIONS)))
         {
+            self.meaning.pause = stated_time(rest);
             Intent::Await(Phrase::default())
         } else if rest.iter().any(|token| token.among(&NEGATIONS)) {
             Intent::Unreadable(

@@ -1,5 +1,7 @@
 //! From a clause to its readings, likeliest first. The page later shows which of them applies.
 
+use std::time::Duration;
+
 use surefoot_domain::action::ClickKind;
 use surefoot_domain::values::Values;
 
@@ -31,6 +33,8 @@ pub struct Meaning {
     pub on_next_page: bool,
     /// It says "if asked", so there may be nothing to do.
     pub is_optional: bool,
+    /// From "wait 5 seconds".
+    pub pause: Option<Duration>,
 }
 
 pub struct Grammar<'a> {
@@ -89,6 +93,7 @@ impl<'a> Grammar<'a> {
         let first_word = compound_length(&lowers).min(tokens.len());
         let verb = verb_at(tokens).filter(|(_, length)| *length >= first_word);
         let mut readings = match verb {
+            _ if let Some(sought) = grammar.sought_until(tokens) => vec![vec![sought]],
             Some((verb, length)) => {
                 grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
                 grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
@@ -114,7 +119,10 @@ impl<'a> Grammar<'a> {
         let may_pass_idly =
             matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
                 && !tokens.iter().any(Token::is_literal);
-        let at = if may_pass_idly { 0 } else { readings.len() };
+        let deed = grammar.deed(tokens);
+        let at = if may_pass_idly || deed.is_some() { 0 } else { readings.len() };
+        let first_acts = matches!(readings.first().map(Vec::as_slice), Some([Intent::Act(_)]));
+        readings.splice(usize::from(first_acts)..usize::from(first_acts), deed);
         readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
         let owes_submit = grammar.meaning.owes_submit && !withholds;
         Meaning { readings, owes_submit, withholds, ..grammar.meaning }
@@ -184,6 +192,13 @@ impl<'a> Grammar<'a> {
             Verb::Mark => self.mark(said, rest),
             Verb::Filter => self.filter(said, rest),
             Verb::Run => self.run(said, rest),
+            Verb::Begin
+                if let Some((Verb::Add | Verb::Create, length)) = verb_at(rest)
+                    && rest[0].lower.ends_with("ing")
+                    && (length > 1 || rest.get(1).is_some_and(|next| next.among(&["a", "an"]))) =>
+            {
+                self.create(Verb::Begin, said, &rest[length..])
+            }
             Verb::Begin
                 if rest
                     .first()

@@ -74,6 +74,9 @@ pub enum Kind {
     Earlier,
     First,
     Last,
+    Light,
+    Restrictive,
+    Showing,
     Cheapest,
     Dearest,
     ButtonWord,
@@ -143,6 +146,7 @@ struct VocabularyFile {
     months: String,
     keys: String,
     modifier_keys: String,
+    deeds: HashMap<String, String>,
     verbs: HashMap<Verb, String>,
     kinds: HashMap<Kind, String>,
 }
@@ -177,6 +181,7 @@ pub struct Lexicon {
     unknown: Entry,
     /// Entries of several words, which count as one: "sign in" is "signin".
     compounds: HashSet<String>,
+    deeds: HashMap<String, String>,
     verbs: HashMap<String, Verb>,
     numbers: Vec<String>,
     ordinals: Vec<String>,
@@ -201,6 +206,7 @@ impl Lexicon {
             entries: HashMap::new(),
             unknown: Entry::default(),
             compounds: HashSet::new(),
+            deeds: file.deeds,
             verbs: HashMap::new(),
             numbers: owned(&file.numbers),
             ordinals: owned(&file.ordinals),
@@ -246,6 +252,11 @@ impl Lexicon {
 
     pub fn verb(&self, words: &str) -> Option<Verb> {
         self.verbs.get(words).copied()
+    }
+
+    /// "Payment" is "pay".
+    pub fn deed(&self, noun: &str) -> Option<&str> {
+        self.deeds.get(noun).map(String::as_str)
     }
 
     /// "two" and "2" are 2.

@@ -86,7 +86,7 @@ impl Phrase {
         let tokens = trim(tokens);
         let mut phrase = Self { text: sentence.slice(tokens), ..Self::default() };
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
-        let (mut part, mut excluding) = (Part::Head, false);
+        let (mut part, mut excluding, mut restricting) = (Part::Head, false, false);
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let run = &tokens[at..at + compound_length(&lowers[at..])];
@@ -115,13 +115,15 @@ impl Phrase {
                 // "The project's settings" are those of whatever is in view.
                 phrase.add(&token.text, Part::Gloss, false, false);
             } else if token.is_name || run.len() > 1 {
+                // In "the one who is based in Leeds" only the name has to be found.
+                let part = if restricting && token.is_name { Part::Scope } else { part };
                 phrase.add(&sentence.slice(run), part, token.is_name, token.is_literal());
             } else if token.among(&["all"]) && at > 1 && tokens[at - 2].is(Kind::Pronoun) {
                 // "Add it all" is "add it".
             } else if is_link(token, next) && !phrase.words.is_empty() && !token.is(Kind::Naming) {
                 phrase.add(&token.text, Part::Gloss, false, false);
             } else if token.is(Kind::Relative) && !phrase.words.is_empty() {
-                part = Part::Gloss;
+                (part, restricting) = (Part::Gloss, token.is(Kind::Restrictive));
             } else if token.is(Kind::Preposition)
                 || token.among(&["next"]) && next.is_some_and(|next| next.among(&["to"]))
             {
@@ -142,7 +144,7 @@ impl Phrase {
                     && (next.is_some_and(|next| !next.is_name && next.is(Kind::ButtonWord))
                         && (token.is(Kind::Edit) || token.is(Kind::View) || token.is(Kind::More))
                         || token.is(Kind::More)
-                            && next.is_some_and(|next| next.among(&["of", "for"]))
+                            && next.is_some_and(|next| next.among(&["of", "for", "menu"]))
                         || token.is(Kind::Repeat) && phrase.has(Kind::Password));
                 phrase.add(&token.text, part, is_label, false);
             }

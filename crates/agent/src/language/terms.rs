@@ -109,6 +109,13 @@ pub fn identifier_terms(text: &str) -> Vec<Term> {
 pub fn terms(text: &str) -> Vec<Term> {
     let words = words(text);
     let mut terms = Vec::with_capacity(words.len());
+    // "+ Expense" makes one.
+    if let (Some(rest), Some(first)) = (text.strip_prefix(['+', '＋']), words.first())
+        && rest.trim_start().starts_with(char::is_alphabetic)
+        && !Term::new(first).is(Kind::Create)
+    {
+        terms.push(Term::new("new"));
+    }
     let mut rest = &words[..];
     while let Some(first) = rest.first() {
         let length = compound_length(rest);
@@ -150,6 +157,10 @@ pub fn words(text: &str) -> Vec<String> {
             word.push(c);
             continue;
         }
+        // "Licence no.", but not a bare "No."
+        if c == '.' && word == "no" && !words.is_empty() {
+            word = "number".to_owned();
+        }
         words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
         if is_unspaced(c) {
             words.push(c.to_string());
@@ -186,6 +197,15 @@ pub fn singular(word: &str) -> String {
     } else {
         word[..word.len() - 1].to_owned()
     }
+}
+
+/// "Delivered" is "deliver". A verb that the vocabulary lacks is given as its stem.
+pub fn plain_verb(participle: &str) -> Option<String> {
+    let cut = participle.strip_suffix("ed")?;
+    let forms = [cut.to_owned(), format!("{cut}e"), stem(participle).to_owned()];
+    Some(
+        forms.into_iter().find(|form| LEXICON.knows(form)).unwrap_or_else(|| participle.to_owned()),
+    )
 }
 
 /// What "save", "saved" and "saving" have in common.

@@ -8,6 +8,7 @@ use super::controls::ControlExt;
 use super::next::{Halt, Miss};
 use super::scene::Scene;
 use super::score::{Candidate, Purpose, Scorer};
+use super::weights::Features;
 
 use crate::describe::control_in_place;
 use crate::language::phrase::{Part, Phrase, Position, Word};
@@ -121,9 +122,15 @@ impl<'a> Scene<'a> {
         {
             return Ok(nearest.clone());
         }
+        // That one record's button is disabled is no reason to press its neighbour's.
+        let lead = |other: &Candidate| {
+            let is_twin = !phrase.names.is_empty() && other.control.label() == best.control.label();
+            let features = Features { disabled: best.features.disabled, ..other.features };
+            best.score - if is_twin { self.grounding.weights.dot(&features) } else { other.score }
+        };
         let rivals: Vec<_> = fit[1..]
             .iter()
-            .take_while(|other| best.score - other.score < self.grounding.margin)
+            .filter(|other| lead(other) < self.grounding.margin)
             .filter(|other| !self.is_equivalent(&best, other))
             .collect();
         if rivals.is_empty() {

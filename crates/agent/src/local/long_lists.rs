@@ -21,6 +21,9 @@ pub(super) fn turns_page(turn: &Turn) -> bool {
 
 pub(super) fn is_pager(control: &Control) -> bool {
     let label = control.words();
+    let skipped =
+        usize::from(label.len() > 1 && (label[0].is(Kind::View) || label[0].base == "load"));
+    let label = &label[skipped..];
     let is_next = label.first().is_some_and(|first| first.is(Kind::NextPage))
         && label.iter().skip(1).all(|term| term.is(Kind::Generic));
     control.is_pressable() && !control.submits && (is_next || control.says(Kind::LoadMore))

@@ -15,7 +15,7 @@ use crate::language::intent::Intent;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Word};
 use crate::language::terms::content;
-use crate::plan::{Move, Proposal, Skill};
+use crate::plan::{Move, Proposal, Skill, Turn};
 
 /// Of the moves that may open something or leave the page, per item.
 const MOST_LOOKS: usize = 14;
@@ -115,6 +115,22 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
         .map(|planned| Next::Make(Skill::LookAround, planned))
         .or_else(tie)
         .or_else(|| context.wait())
+}
+
+/// Whether a look pressed something that doesn't say that it only leads somewhere. No list of verbs is complete.
+pub fn is_guess(turn: &Turn) -> bool {
+    let leads_on = |control: &Control| {
+        let has_text = !control.name.is_empty() || !control.caption.is_empty();
+        control.href.is_some()
+            || only_opens(control)
+            || is_pager(control)
+            || !matches!(control.role, Role::Button | Role::Clickable | Role::Menuitem)
+            || control.role == Role::Clickable && has_text
+            || [Kind::Edit, Kind::View, Kind::More, Kind::Search].iter().any(|it| control.says(*it))
+    };
+    turn.skill == Skill::LookAround
+        && matches!(turn.attempted, Move::Click(..))
+        && !turn.control.as_ref().is_none_or(leads_on)
 }
 
 /// A button such as "Add to list" that says that it unfolds a menu.
@@ -401,14 +417,13 @@ matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_sa
             let is_part = control.role == Role::Tab && !control.selected
                 || control.expanded == Some(false)
                 || control.has_popup && control.expanded.is_none();
-            let is_repeated =
-                || scene.usable().filter(|twin| twin.label() == control.label()).nth(1).is_some();
+
             control.is_pressable()
                 && is_part
                 && control.destination(&self.seen().url).is_none()
                 && !self.has_come_by(control)
                 && !control.commits()
-                && !is_repeated()
+                && !scene.has_twin(control)
         };
         scene.usable().filter(is_closed).take(MOST_LOOKS).find_map(|control| self.follow(control))
     }

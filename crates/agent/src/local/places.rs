@@ -208,7 +208,9 @@ impl<'s> Profile<'s> {
         if records.is_empty()
             && let Some(block) = texts.get(line)
         {
-            let stands_in_it = !control.name.is_empty() && block.text.contains(&control.name);
+            let shown = [&control.name, &control.caption];
+            let stands_in_it =
+                shown.iter().any(|text| !text.is_empty() && block.text.contains(*text));
             if stands_in_it && scene.tells(line, own) {
                 self.lines.push((Place::Record, 0.9, scene.line(line)));
                 self.record_lines.push(&block.text);

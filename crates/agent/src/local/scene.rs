@@ -252,6 +252,10 @@ impl<'a> Scene<'a> {
             .then_some(heading)
     }
 
+    pub fn has_twin(&self, control: &Control) -> bool {
+        self.usable().any(|other| other.id != control.id && other.label() == control.label())
+    }
+
     pub fn revealer(&self, control: &Control) -> Option<&'a Turn> {
         self.revealers.get(&control.id).copied()
     }

@@ -288,7 +288,8 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .record_lines
             .iter()
             .chain(profile.labels.iter().map(|(text, _)| text))
-            .map(|text| share(text))
+            .flat_map(|text| std::iter::once(*text).chain(text.split(['(', ')', '·', '|', '—'])))
+            .map(share)
             .fold(0.0, f32::max)
     }
 }

@@ -83,7 +83,9 @@ impl Look<'_, '_, '_> {
         let is_way = |control: &&Control| {
             control.is_pressable()
                 && !(control.selected && control.role == Role::Tab)
-                && control.expanded != Some(true)
+                                && control.expanded != Some(true)
+                // A button that every record has does something to its record.
+                && (control.role != Role::Button || !scene.has_twin(control))
                 && control.href.as_ref() != Some(&self.seen().url)
         };
         let stays_in_page = |control: &Control| {

@@ -9,6 +9,7 @@ use surefoot_domain::action::{ActionId, ClickKind, Refusal};
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::{Concealed, Observation};
 use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
+use surefoot_domain::request::Request;
 use surefoot_domain::values::{Value, Values};
 
 use super::evidence::{excerpt_text, is_confirmed, no_evidence, satisfies};
@@ -18,6 +19,7 @@ use crate::compile::Compiler;
 use crate::describe::{describe, record_text};
 use crate::guard::{Denied, is_activation, refuse_repeat};
 use crate::language::intent::Intent;
+use crate::local::{LocalDecider, is_guess};
 use crate::plan::{Move, Plan, Proposal, Situation, Skill, Turn};
 
 /// How long a page that has nothing pending is given to show what a step needs.
@@ -52,6 +54,10 @@ impl Runner<'_> {
         self.items_begun += 1;
         if ablation::keeps_ledger(self.models.tuning(), &self.observation) {
             self.guard.ledger.lock().open(item, self.last_action);
+        }
+        if let Some(pause) = item.meaning.pause {
+            tokio::time::sleep(pause).await;
+            self.observe().await?;
         }
         let first_turn = self.history.len();
         let mut state = ItemState {
@@ -290,6 +296,8 @@ impl Runner<'_> {
         let before = self.film.picture(self.page, seen, planned.target()).await;
         let next_action = ActionId(self.page.last_action().0 + 1);
         self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
+        let is_guess = self.planner.name() == LocalDecider::NAME && is_guess(&turn);
+        self.guard.ledger.lock().note_guess(next_action, is_guess);
         let acted = match self.guard.act(self.page, seen, &action).await {
             Ok(acted) => acted,
             Err(Denied::Act(ActError::Refused(refusal))) => {
@@ -337,6 +345,16 @@ impl Runner<'_> {
             return Err(fault.comparing(mismatch.expected, mismatch.observed).into());
         }
         let mut writes = effect.requests.iter().filter(|request| request.may_write()).peekable();
+        let is_stopped = |request: &&Request| self.guard.stopped_as_repeat(request);
+        if let Some(write) = writes.clone().find(is_stopped).filter(|_| is_guess) {
+            // The page may now show a change that was never stored, so the run can't go on.
+            let message = format!(
+                "looking for {:?} led to a write, which was stopped: {description} [{write}]",
+                item.text
+            );
+            let help = "quote the control's label; if that request only reads, list it in `policy.read_requests`";
+            return Err(Fault::new(FaultKind::Policy, message).with_help(help).into());
+        }
         if let Some(first) = writes.peek().copied().filter(|_| skill.advances())
             && writes.all(|request| self.guard.stopped_as_repeat(request))
         {

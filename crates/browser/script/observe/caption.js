@@ -89,7 +89,7 @@ function captionOf(survey, index, name) {
   const caption = isToggle
     ? after || before || columnHeadingOf(element) || line(1) || line(-1) || row
     : labelOfReplaced(element) || before || columnHeadingOf(element) || line(-1) || after;
-    // The number beside a slider is its value, or its neighbour's.
+  // The number beside a slider is its value, or its neighbour's.
   if (role === "slider" && READOUT.test(caption)) return /^[^:=]*(?=[:=])/.exec(caption)?.[0].trim() ?? "";
   return caption === name || caption.length > LONGEST_LOOSE_LABEL ? "" : caption;
 }

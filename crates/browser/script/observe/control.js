@@ -10,6 +10,8 @@ const HINT_ATTRIBUTES = new Set(
 const TOOLTIP_ATTRIBUTES = ["data-tooltip", "data-original-title", "data-bs-original-title", "data-tip"];
 const CURRENT_CLASS = /(?:^|[\s_-])(?:active|selected|current)(?:\s|$)/;
 const DISABLED_CLASS = /(?:^|\s)(?:[\w-]+-)?disabled(?:\s|$)/;
+/** @type {[number, string][]} Each with the angle at which it ends. */
+const HUES = [[15, "red"], [45, "orange"], [70, "yellow"], [170, "green"], [255, "blue"], [310, "purple"], [345, "pink"]];
 const ICON_PARTS = "svg, use, img, i, [class*=icon], [data-icon]";
 
 /** @param {Element} field */
@@ -54,6 +56,18 @@ function lastSegmentOf(url) {
 }
 
 /**
+ * What a person would call a swatch. Greys have no name here, since every plain button is one.
+ * @param {string} colour As a computed style gives it.
+ */
+function colourName(colour) {
+  const [red, green, blue, alpha = 1] = /^rgba?\((.*)\)$/.exec(colour)?.[1].split(",").map(Number) ?? [0, 0, 0];
+  const spread = Math.max(red, green, blue) - Math.min(red, green, blue);
+  if (spread < 60 || alpha < 0.5) return "";
+  const hue = (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI;
+  return HUES.find(([end]) => (hue + 360) % 360 < end)?.[1] ?? "red";
+}
+
+/**
  * What the pictures in a control are called.
  * @param {Element} element
  * @param {boolean} isWordless
@@ -70,6 +84,7 @@ function iconHintsOf(element, isWordless) {
     found.push(lastSegmentOf(/url\("(.*?)"\)/.exec(backgroundImage + maskImage + content)?.[1] ?? null));
   }
   if (element.firstElementChild) found.push(identifiersOf(element.firstElementChild));
+  else if (!element.textContent?.trim()) found.push(colourName(styleOf(element).backgroundColor));
   return found.join(" ");
 }
 

@@ -159,11 +159,25 @@ function findRows(survey, siblings) {
     const hasParts = alike.some((box) => sizeOf(box) > 1) || element.childElementCount > 1;
     if (!isItem && !(alike.length > 1 && hasParts)) continue;
     const [one, two] = alike.slice(0, 2).map((box) => box.element.getBoundingClientRect());
+    const isLevel = two !== undefined && Math.abs(one.top - two.top) < one.height / 2;
+    const mayBeCells = !hasParts || (isLevel && !repeatsControl(survey, alike));
     for (const box of alike) {
       survey.promote(box, box.heading ? "card" : "row");
-      box.inferred = !box.heading && (!hasParts || (two !== undefined && Math.abs(one.top - two.top) < one.height / 2));
+      box.inferred = !box.heading && mayBeCells;
     }
   }
+}
+
+/**
+ * The cells of a row differ, but cards side by side each have their own "Buy".
+ * @param {Survey} survey
+ * @param {Box[]} boxes
+ */
+function repeatsControl({ controls }, boxes) {
+  const keyOf = (/** @type {Found} */ it) => it.text || `${it.role} ${it.element.getAttribute("class")}`;
+  const pressed = (/** @type {Box} */ box) => controls.slice(box.firstControl, box.endControl).filter((it) => it.role && !FIELD_ROLES.has(it.role) && !TOGGLE_ROLES.has(it.role));
+  const keys = boxes.filter((box) => box.endLine - box.firstLine > 1).flatMap((box) => [...new Set(pressed(box).map(keyOf))]);
+  return new Set(keys).size < keys.length;
 }
 
 /** @param {Element} element */

@@ -249,6 +249,15 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
     {
         return day;
     }
+    // "The search" describes something, and is no text for a field that offers nothing.
+    let is_described = matches!(&value.text, Text::Words(words) if words.starts_with("the "));
+    if is_described
+        && assignment.manner == Manner::Choose
+        && field.is_typed()
+        && field.role != Role::Combobox
+    {
+        return Err(Halt::inapplicable());
+    }
     let mut earlier = context.situation.turns().iter().rev().skip(context.turns.len());
     let was_typed_in = earlier.any(|turn| {
         turn.skill == Skill::FillForm

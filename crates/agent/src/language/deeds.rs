@@ -1,0 +1,37 @@
+//! Clauses whose verb says little, since a noun or a participle names the deed: "make a copy", "have it delivered".
+
+use super::grammar::Grammar;
+use super::intent::{Intent, Manner, Reading};
+use super::lexicon::{Kind, LEXICON};
+use super::phrase::{Part, Phrase};
+use super::terms::{plain_verb, singular};
+use super::tokens::Token;
+
+impl Grammar<'_> {
+    pub(super) fn deed(&self, tokens: &[Token]) -> Option<Reading> {
+        let (verb, rest) = tokens.split_first().filter(|(verb, _)| verb.is(Kind::Light))?;
+        let rest = &rest[usize::from(rest.first()?.among(&["out"]))..];
+        if let [it, done, link, value @ ..] = rest
+            && verb.among(&["have", "get"])
+            && it.among(&["it", "them"])
+            && link.is(Kind::Preposition)
+            && !value.is_empty()
+            && let Intent::Set(mut given) = self.assign(&[], value, Manner::Either)
+        {
+            given.field = Phrase::plain(&plain_verb(&done.lower)?).with(&self.setting, Part::Scope);
+            return Some(vec![Intent::Set(given)]);
+        }
+        let (noun, object) = rest[usize::from(rest.first()?.is(Kind::Article))..].split_first()?;
+        let deed = LEXICON.deed(&singular(&noun.lower)).filter(|_| !noun.is_name)?;
+        let object = match object {
+            [] => object,
+            [link, object @ ..] if link.among(&["of", "for", "on"]) => object,
+            _ => return None,
+        };
+        let sends_form = object.is_empty() && noun.is(Kind::Search);
+        Some(vec![match sends_form {
+            true => Intent::Submit(Phrase::default().with(&Phrase::plain(deed), Part::Verb)),
+            false => self.act_as(deed, self.object(object)),
+        }])
+    }
+}
