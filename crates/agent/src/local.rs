@@ -7,6 +7,7 @@ mod ground;
 mod lessons;
 mod long_lists;
 mod look;
+mod near_names;
 mod next;
 mod objections;
 mod obstacles;

@@ -65,6 +65,7 @@ impl Grammar<'_> {
                 && link.is_some_and(|link| !link.among(&["to"]));
             let at = if is_message { 1 } else { readings.len() };
             readings.insert(at, vec![self.act(said, record), detail, send]);
+            self.meaning.owes_submit |= is_message;
         } else if rest.first().is_some_and(|token| token.among(&[":"]))
             || matches!(rest, [_]) && takes_value && rest[0].is_literal()
         {
@@ -109,6 +110,18 @@ impl Grammar<'_> {
         if verb.has(Kind::Purchase) && rest.len() == 1 {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
         }
+        let things = members(rest);
+        if things.len() > 1
+            && things.iter().all(|one| one.iter().any(|token| token.is_name))
+            && given.is_none()
+        {
+            readings.push(things.into_iter().map(|one| self.act(said, one)).collect());
+        }
+        if !verb.has(Kind::Delete) && !rest.is_empty() {
+            // "Require a code" may be what a switch says.
+            let target = self.phrase(rest).with(&verb, Part::Verb);
+            readings.push(vec![Intent::Toggle { target, on: Some(true) }]);
+        }
         let object = self.object(rest);
         self.remember(&object);
         readings
@@ -144,7 +157,7 @@ impl Grammar<'_> {
         let is_count = counted > 0
             || !first.is_name
             || first.lower == "1"
-            || rest.iter().any(|token| token.lower.ends_with('s'));
+            || rest.iter().any(|token| token.lower.ends_with('s') && !token.is(Kind::Preposition));
         match count {
             Some(count) if is_count && rest.len() > counted => {
                 self.meaning.is_quantity = self.meaning.times == 1;

@@ -131,7 +131,13 @@ impl Grammar<'_> {
         let state = &state[usize::from(!on)..];
         let (record, wanted) = (self.object(record), self.phrase(state));
         let toggle = |target| vec![Intent::Toggle { target, on: Some(on) }];
-        let mut readings = vec![toggle(wanted.clone().with(&record, Part::Scope))];
+        // The state must be the box's own word, and not that of the row that it selects.
+        let named =
+            Phrase { text: wanted.text.clone(), ..Phrase::default() }.with(&wanted, Part::Verb);
+        let mut readings = vec![toggle(named.with(&record, Part::Scope))];
+        if said[0].among(&["flag"]) && !rest.iter().any(|token| token.among(&["as"])) {
+            readings.insert(0, vec![self.act(said, rest)]);
+        }
         if on {
             readings.push(vec![
                 self.act_as(&wanted.text, record.clone().with(&Phrase::plain("mark"), Part::Gloss)),

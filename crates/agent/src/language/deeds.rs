@@ -9,6 +9,15 @@ use super::tokens::Token;
 
 impl Grammar<'_> {
     pub(super) fn deed(&self, tokens: &[Token]) -> Option<Reading> {
+        // "Give the post an upvote".
+        if let [give, object @ .., a, noun] = tokens
+            && give.among(&["give"])
+            && a.among(&["a", "an"])
+            && !noun.is_name
+            && !object.is_empty()
+        {
+            return Some(vec![self.act_as(&noun.lower, self.object(object))]);
+        }
         let (verb, rest) = tokens.split_first().filter(|(verb, _)| verb.is(Kind::Light))?;
         let rest = &rest[usize::from(rest.first()?.among(&["out"]))..];
         if let [it, done, link, value @ ..] = rest

@@ -55,6 +55,16 @@ fn without_saving(tokens: &[Token]) -> (&[Token], bool) {
     }
 }
 
+/// What follows "don't".
+fn refused(tokens: &[Token]) -> Option<&[Token]> {
+    match tokens {
+        [dont, rest @ ..] if dont.among(&["don't", "don’t", "dont", "never"]) => Some(rest),
+        [does, not, rest @ ..] if does.among(&["do"]) && not.among(&["not"]) => Some(rest),
+        _ => None,
+    }
+    .filter(|rest| !rest.is_empty())
+}
+
 impl<'a> Grammar<'a> {
     /// A goal states an end and leaves the means unsaid, so a change that it names is also saved.
     pub fn understand(
@@ -94,6 +104,9 @@ impl<'a> Grammar<'a> {
         let verb = verb_at(tokens).filter(|(_, length)| *length >= first_word);
         let mut readings = match verb {
             _ if let Some(sought) = grammar.sought_until(tokens) => vec![vec![sought]],
+            _ if let Some(refused) = refused(tokens) => {
+                vec![vec![Intent::Toggle { target: grammar.phrase(refused), on: Some(false) }]]
+            }
             Some((verb, length)) => {
                 grammar.meaning.owes_submit = is_goal && matches!(verb, Verb::Set | Verb::Mark);
                 grammar.read(verb, &tokens[..length], trim(&tokens[length..]))
@@ -121,8 +134,12 @@ impl<'a> Grammar<'a> {
                 && !tokens.iter().any(Token::is_literal);
         let deed = grammar.deed(tokens);
         let at = if may_pass_idly || deed.is_some() { 0 } else { readings.len() };
-        let first_acts = matches!(readings.first().map(Vec::as_slice), Some([Intent::Act(_)]));
-        readings.splice(usize::from(first_acts)..usize::from(first_acts), deed);
+        // A button with the step's own verb is the closer fit.
+        let acts = |reading: Option<&Reading>| {
+            matches!(reading.map(Vec::as_slice), Some([Intent::Act(_)]))
+        };
+        let place = usize::from(acts(readings.first()) && acts(deed.as_ref()));
+        readings.splice(place..place, deed);
         readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
         let owes_submit = grammar.meaning.owes_submit && !withholds;
         Meaning { readings, owes_submit, withholds, ..grammar.meaning }
@@ -157,6 +174,9 @@ impl<'a> Grammar<'a> {
             }
             Verb::Find => self.find(said, rest),
             Verb::Search => self.search(said, rest),
+            Verb::Press if said[0].among(&["follow"]) && self.phrase(rest).role.is_none() => {
+                [self.action(said, rest), self.press(said, rest, ClickKind::Single)].concat()
+            }
             Verb::Press => self.press(said, rest, ClickKind::Single),
             Verb::DoubleClick => self.press(said, rest, ClickKind::Double),
             Verb::RightClick => self.press(said, rest, ClickKind::Right),

@@ -75,6 +75,8 @@ pub enum Kind {
     First,
     Last,
     Light,
+    Sort,
+    Layer,
     Restrictive,
     Showing,
     Cheapest,

@@ -101,7 +101,7 @@ impl Phrase {
                     && next.is_some_and(|next| !next.is_name && next.is(Kind::Article));
                 part = if is_aside { Part::Gloss } else { part };
                 excluding &= !token.among(&[")"]);
-            } else if !token.is_name && token.among(&["not", "except"]) {
+            } else if !token.is_name && token.among(&["not", "except", "without"]) {
                 excluding = true;
             } else if excluding {
                 phrase

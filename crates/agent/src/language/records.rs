@@ -178,8 +178,12 @@ impl Grammar<'_> {
         let task = Standing::Task(Phrase::plain("search"));
         let by_form = is_composite.then(|| vec![self.details(rest, task, Vec::new())]);
         let query = self.wording(self.described(query, false).1);
-        let place = self.phrase(place).with(&self.setting, Part::Scope);
-        by_form.into_iter().chain([vec![Intent::Search { query, place }]]).collect()
+        let search =
+            Intent::Search { query, place: self.phrase(place).with(&self.setting, Part::Scope) };
+        // "In the Pests board" may be a list beside the search box.
+        let narrowed = matches!(place, [the, .., list] if the.is(Kind::Article) && !list.is_name && !list.is(Kind::Layout) && !list.is(Kind::FieldWord) && place.iter().any(|token| token.is_name))
+            .then(|| vec![self.details(place, Standing::Values, Vec::new()), search.clone()]);
+        by_form.into_iter().chain(narrowed).chain([vec![search]]).collect()
     }
 
     pub(super) fn create(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -322,7 +326,7 @@ impl Grammar<'_> {
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
             readings.insert(0, each.flat_map(then_add).collect());
         }
-        let gives_text = matches!(rest, [text, link, _, ..] if text.is_literal() && link.among(&["as", "in", "into", "for"]));
+        let gives_text = matches!(rest, [text, link, _, ..] if text.is_name && link.among(&["as", "in", "into", "for"]));
         if gives_text {
             readings.push(vec![self.assign(&rest[2..], &rest[..1], Manner::Type)]);
         }

@@ -27,6 +27,8 @@ pub trait ControlExt {
     fn suggests(&self, kind: Kind) -> bool;
     /// Its label promises to change something.
     fn commits(&self) -> bool;
+    /// It cancels or closes a thing of the app's, as "Cancel order" does, and not just a layer.
+    fn ends_something(&self) -> bool;
 }
 
 impl ControlExt for Control {
@@ -110,6 +112,15 @@ impl ControlExt for Control {
             .into_iter()
             .any(|text| has(&content(text), kind))
             || has(&identifier_terms(&self.hints), kind)
+    }
+
+    fn ends_something(&self) -> bool {
+        let words = content(if self.name.is_empty() { &self.caption } else { &self.name });
+        let is_harmless = |term: &Term| {
+            [Kind::Layer, Kind::Refuse, Kind::Dismiss].iter().any(|kind| term.is(*kind))
+        };
+        words.first().is_some_and(|verb| ["cancel", "close", "skip"].contains(&&*verb.base))
+            && !words.iter().all(is_harmless)
     }
 
     fn commits(&self) -> bool {

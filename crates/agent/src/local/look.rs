@@ -156,9 +156,12 @@ impl<'a> Look<'_, '_, 'a> {
                             && turn.document != self.seen().document)
             });
             // A page may draw its tabs afresh.
-let is_same_tab = control.role == Role::Tab
-    && turn.control.as_ref().is_some_and(|used| used.role == Role::Tab && used.label() == control.label());
-matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link || is_same_tab)
+            let is_same_tab = matches!(control.role, Role::Tab | Role::Clickable)
+                && turn.control.as_ref().is_some_and(|used| {
+                    (used.role, used.label(), used.line) == (control.role, control.label(), control.line)
+                        || used.role == Role::Tab && used.label() == control.label()
+                });
+            matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link || is_same_tab)
         })
     }
 

@@ -35,6 +35,10 @@ impl std::fmt::Display for Objection {
     }
 }
 
+fn destroys(control: &Control) -> bool {
+    control.says(Kind::Delete) || control.commits() && !control.says(Kind::Save)
+}
+
 /// A list may number its records, as in "13. Lamp", "OPS-13 Lamp" or "Lamp #13".
 fn without_serial(text: &str) -> &str {
     let is_serial = |word: &str| {
@@ -149,6 +153,7 @@ impl Scorer<'_, '_> {
         }
         self.missing_word(control, profile, sightings, &label)
             .or_else(|| self.wrong_record(control, profile, names_record))
+            .or_else(|| self.near_name(control, profile, sightings))
     }
 
     /// Whether it is the way into its row or card: a link that is named after it or says "view".
@@ -196,6 +201,10 @@ impl Scorer<'_, '_> {
         let is_absent = |word: &Word, place: Place| match (word.part, self.purpose) {
             (Part::Verb, _) => !place.is_own(),
             _ if is_bare_answer && !word.is_name => false,
+            // "The Spin class" is Spin, but "delete Tom's comment" must not delete Tom.
+            _ if has_name && !word.is_name && word.term.is(Kind::Sort) && !destroys(control) => {
+                false
+            }
             (Part::Head, Purpose::Choice) if word.is_name => place > Place::Record,
             (Part::Head, Purpose::Open | Purpose::Press | Purpose::Toggle) if word.is_name => {
                 place > Place::Section
@@ -242,7 +251,7 @@ impl Scorer<'_, '_> {
         names_record: bool,
     ) -> Option<Objection> {
         let words = &self.phrase.words;
-        let destroys = control.says(Kind::Delete) || control.commits() && !control.says(Kind::Save);
+        let destroys = destroys(control);
         let is_about_one = words.iter().any(|word| word.is_name && word.part != Part::Gloss);
         if self.purpose == Purpose::Act
             && destroys
@@ -261,7 +270,18 @@ impl Scorer<'_, '_> {
                     && self.purpose != Purpose::Field
                     || destroys)
         };
-        let name: Vec<_> = words.iter().filter(is_strict).map(|word| &word.term).collect();
+        let strict: Vec<_> = words.iter().filter(is_strict).map(|word| &word.term).collect();
+        // "Remove Dock from Production" has two names, which no one text holds.
+        let each = self.phrase.names.iter().map(|name| {
+            let own = content(name);
+            strict.iter().copied().filter(|term| own.contains(term)).collect()
+        });
+        std::iter::once(strict.clone())
+            .chain(each)
+            .find_map(|name| self.longer_name(profile, &name))
+    }
+
+    fn longer_name(&self, profile: &Profile, name: &[&Term]) -> Option<Objection> {
         let texts = profile
             .labels
             .iter()
@@ -280,7 +300,7 @@ impl Scorer<'_, '_> {
             .peekable();
         let (first, _) = holders.peek()?.clone();
         holders
-            .all(|(_, terms)| self.extends_name(&terms, &name))
+            .all(|(_, terms)| self.extends_name(&terms, name))
             .then(|| Objection::LongerName(first.trim().to_owned()))
     }
 

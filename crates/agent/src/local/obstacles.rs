@@ -82,6 +82,7 @@ pub fn dismissal(context: &Context, layer: &[&Control]) -> Option<Move> {
         layer.iter().filter(|button| {
             button.is_pressable()
                 && button.is_usable()
+                && !button.ends_something()
                 && button.destination(&context.scene.seen.url).is_none()
         })
     };

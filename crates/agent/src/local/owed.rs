@@ -45,6 +45,12 @@ pub fn can_wait(situation: &Situation, scene: &Scene) -> bool {
 
 /// Whether the item has a word of the unsent form's own, so that sending it now would leave something out.
 pub fn is_about_form(item: &Item, scene: &Scene) -> bool {
+    item.lead().is_some_and(Intent::fills)
+        && !item.meaning.on_next_page
+        && names_a_field(item, scene)
+}
+
+fn names_a_field(item: &Item, scene: &Scene) -> bool {
     let Some(last) = scene.unsent_field() else { return false };
     let said: Vec<_> =
         content(&item.text).into_iter().skip(1).filter(|term| !term.is(Kind::Generic)).collect();
@@ -52,9 +58,7 @@ pub fn is_about_form(item: &Item, scene: &Scene) -> bool {
     let mut others = scene
         .usable()
         .filter(|field| field.form == last.form && field.id != last.id && !field.is_pressable());
-    item.lead().is_some_and(Intent::fills)
-        && !item.meaning.on_next_page
-        && others.any(|field| is_said(field.label()))
+    others.any(|field| is_said(field.label()))
 }
 
 fn names_another(item: &Item) -> bool {
@@ -83,7 +87,8 @@ pub fn is_sent_later(situation: &Situation, scene: &Scene) -> bool {
             | Intent::Focus(_) => true,
             intent => intent.fills(),
         };
-        if !item.readings().iter().filter_map(|reading| reading.first()).any(stays) {
+        let is_unclear = matches!(item.lead(), Some(Intent::Act(_))) && names_a_field(item, scene);
+        if !is_unclear && !item.readings().iter().filter_map(|reading| reading.first()).any(stays) {
             return false;
         }
     }

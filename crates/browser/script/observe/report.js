@@ -45,7 +45,7 @@ function reportControls(survey, modal) {
     control.id = idOf(element);
     control.caption = captionOf(survey, index, control.name) || undefined;
     // A figure that can be clicked is known by its column.
-    if (role === "clickable" && !/\p{L}/u.test(found.text)) control.description ??= columnHeadingOf(element) || undefined;
+    if (/^[^\p{L}]*\d[^\p{L}]*$/u.test(found.text)) control.description ??= columnHeadingOf(element) || undefined;
     control.container = found.box?.index;
     control.line = found.line;
     if (element === focused) control.focused = true;

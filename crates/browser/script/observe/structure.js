@@ -150,17 +150,18 @@ function findRows(survey, siblings) {
   const mayBeRow = (/** @type {Box} */ box) =>
     (!box.kind || (box.kind === "section" && box.tag === "div")) &&
     !box.title &&
-    !LAYOUT_TAGS.has(box.tag) &&
+    (box.tag === "p" || !LAYOUT_TAGS.has(box.tag)) &&
     box.endLine > box.firstLine &&
     box.endLine - box.firstLine <= MOST_LINES_IN_A_ROW;
   for (const alike of Map.groupBy(siblings.filter(mayBeRow), (box) => buildOf(box.element)).values()) {
-    const { element } = alike[0];
+    const { element, tag } = alike[0];
+    if (tag === "p" && !repeatsControl(survey, alike)) continue;
     const isItem = ITEM_CLASS.test(element.getAttribute("class") ?? "") || element.hasAttribute("data-id");
     const hasParts = alike.some((box) => sizeOf(box) > 1) || element.childElementCount > 1;
     if (!isItem && !(alike.length > 1 && hasParts)) continue;
     const [one, two] = alike.slice(0, 2).map((box) => box.element.getBoundingClientRect());
     const isLevel = two !== undefined && Math.abs(one.top - two.top) < one.height / 2;
-    const mayBeCells = !hasParts || (isLevel && !repeatsControl(survey, alike));
+    const mayBeCells = !hasParts || (isLevel && !repeatsControl(survey, alike.filter((box) => box.endLine - box.firstLine > 1)));
     for (const box of alike) {
       survey.promote(box, box.heading ? "card" : "row");
       box.inferred = !box.heading && mayBeCells;
@@ -176,7 +177,7 @@ function findRows(survey, siblings) {
 function repeatsControl({ controls }, boxes) {
   const keyOf = (/** @type {Found} */ it) => it.text || `${it.role} ${it.element.getAttribute("class")}`;
   const pressed = (/** @type {Box} */ box) => controls.slice(box.firstControl, box.endControl).filter((it) => it.role && !FIELD_ROLES.has(it.role) && !TOGGLE_ROLES.has(it.role));
-  const keys = boxes.filter((box) => box.endLine - box.firstLine > 1).flatMap((box) => [...new Set(pressed(box).map(keyOf))]);
+  const keys = boxes.flatMap((box) => [...new Set(pressed(box).map(keyOf))]);
   return new Set(keys).size < keys.length;
 }
 

@@ -92,6 +92,7 @@ pub fn page_dialog(
         };
         let is_no = |control: &Control| {
             (dialog.is_some() || !is_specific)
+                && !control.ends_something()
                 && (leads(control, Kind::Refuse)
                     || control.name.is_empty() && control.suggests(Kind::Dismiss))
         };

@@ -8,7 +8,7 @@ use surefoot_domain::values::Value;
 
 use super::calendar;
 use super::fields::{find_field, has_head};
-use crate::language::intent::{Assignment, Manner, Wording};
+use crate::language::intent::{Assignment, Intent, Manner, Wording};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
 use crate::language::terms::content;
@@ -170,7 +170,7 @@ fn find_choice<'a>(
         let is_named = if is_described {
             2 * shared >= said.len() && shared > 0
         } else {
-            shared > 0 || !found.is_anchored
+            shared > 0 || !found.is_anchored && !value.phrase.names.is_empty()
         };
         // The row of "Print Shop, your receipt" is what is moved to Receipts, and not where to.
         let is_the_record = matches!(found.control.role, Role::Clickable | Role::Link)
@@ -258,6 +258,23 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
     {
         return Err(Halt::inapplicable());
     }
+    // With no word of its own in the step, a field is not the one whose value should be replaced.
+    let was_given = context.situation.history[..context.situation.first_turn]
+        .iter()
+        .any(|turn| matches!(turn.attempted, Move::Fill(id, _) if id == field.id));
+    let has_others = context
+        .scene
+        .usable()
+        .any(|other| other.is_typed() && other.id != field.id && other.form == field.form);
+    if was_given
+        && has_others
+        && !field.is_blank()
+        && !field.is_search()
+        && assignment.field.words.is_empty()
+        && assignment.manner != Manner::Name
+    {
+        return Err(Halt::inapplicable());
+    }
     let mut earlier = context.situation.turns().iter().rev().skip(context.turns.len());
     let was_typed_in = earlier.any(|turn| {
         turn.skill == Skill::FillForm
@@ -302,6 +319,10 @@ fn is_list_open(context: &Context, field: &Control) -> bool {
 fn open_list(context: &Context, value: &Wording, list: &Control) -> Outcome {
     let scene = context.scene;
     let look = |planned| Ok(Next::Make(Skill::LookAround, planned));
+    // An earlier step opened this menu, and its entries are things to do.
+    if list.role == Role::Button && list.expanded == Some(true) && !context.has_used(list) {
+        return Err(Halt::inapplicable());
+    }
     if !is_list_open(context, list) && list.role != Role::Listbox {
         return look(Move::click(list.id));
     }
@@ -365,7 +386,7 @@ fn after_typing(
     let must_pick = assignment.manner == Manner::Choose;
     // A next step that picks for itself must find the list still open.
     let next_picks = context.following().iter().any(|intent| match intent {
-        crate::language::intent::Intent::Set(next) => {
+        Intent::Set(next) => {
             next.manner == Manner::Choose
                 && next.value.as_ref().is_some_and(|next| {
                     next.phrase.position.is_some()
@@ -377,7 +398,7 @@ fn after_typing(
                         })
                 })
         }
-        crate::language::intent::Intent::Press { target, .. } => {
+        Intent::Press { target, .. } => {
             scene.find(target, Purpose::Press).is_ok_and(|found| found.control.role == Role::Option)
         }
         _ => false,

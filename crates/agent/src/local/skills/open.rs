@@ -230,8 +230,7 @@ fn shown<'a>(scene: &Scene<'a>, target: &Phrase) -> Option<&'a str> {
 /// A menu may open on hover or on a click; hovering is tried first, since it chooses nothing.
 pub fn unfold(context: &Context, menu: &Phrase) -> Outcome {
     let next = context.rest.first().and_then(|intent| match intent {
-        crate::language::intent::Intent::Unfold(next)
-        | crate::language::intent::Intent::Press { target: next, .. } => Some(next),
+        Intent::Unfold(next) | Intent::Press { target: next, .. } => Some(next),
         _ => None,
     });
     let tries = context.made().count();

@@ -6,7 +6,8 @@ use surefoot_domain::report::{Fault, FaultKind};
 use super::act::follow_through;
 use super::assign::no_input;
 use super::form::complete_from_inputs;
-use crate::language::intent::Companion;
+use crate::checklist::Item;
+use crate::language::intent::{Companion, Intent};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
 use crate::language::terms::content;
@@ -210,6 +211,17 @@ pub(super) fn turned_down(context: &Context, sent: &crate::plan::Turn) -> Option
     })
 }
 
+/// Whether the steps to come fill in more, and then run the search themselves.
+fn is_run_later(context: &Context) -> bool {
+    let fills = |item: &&Item| item.readings().iter().flatten().any(Intent::fills);
+    let next = context
+        .situation
+        .upcoming
+        .iter()
+        .find(|item| !fills(item) || matches!(item.lead(), Some(Intent::Submit(_))));
+    matches!(next.and_then(Item::lead), Some(Intent::Submit(words)) if words.has(Kind::Search))
+}
+
 pub fn apply(context: &Context, companion: Companion) -> Outcome {
     let scene = context.scene;
     let last = context
@@ -247,6 +259,8 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
         {
             None
         }
+        // A page may forget its other fields once it is sent.
+        Companion::Run if context.rest.is_empty() && is_run_later(context) => None,
         Companion::Run => {
             let own = after()
                 .filter(|button| field.form.is_some() && button.form == field.form)
@@ -293,9 +307,8 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
                 .filter(is_bare)
                 .find(|button| leads(button, Kind::Transfer) && !sends_more(button));
             // Enter makes room for the next of several values, where it can't send a form.
-            let has_next =
-                matches!(context.rest.first(), Some(crate::language::intent::Intent::Set(_)))
-                    && !scene.usable().any(|button| button.submits && button.form == field.form);
+            let has_next = matches!(context.rest.first(), Some(Intent::Set(_)))
+                && !scene.usable().any(|button| button.submits && button.form == field.form);
             let wants_enter = takes_enter(field)
                 && (has_next
                     || content(&field.description).iter().any(|term| term.base == "press"));
@@ -307,8 +320,7 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
     let Some(planned) = planned else { return Ok(Next::Done) };
     // A next step that presses the same button is the one to do it.
     let is_next = context.following().iter().any(|intent| match intent {
-        crate::language::intent::Intent::Press { target, .. }
-        | crate::language::intent::Intent::Act(target) => {
+        Intent::Press { target, .. } | Intent::Act(target) => {
             target.names.len() <= 1
                 && scene.find(target, Purpose::Press).is_ok_and(|found| {
                     Some(found.control.id) == planned.target()
