@@ -49,8 +49,10 @@ impl Grammar<'_> {
     }
 
     pub(super) fn filter(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let wanted =
-            split_first(rest, &["to", "by", "for", "on"]).map_or(rest, |(_, wanted)| wanted);
+        let sorts = said[0].among(&["sort", "order"]);
+        // In "low to high", "to" is part of the order.
+        let links: &[&str] = if sorts { &["by", "on", "with"] } else { &["to", "by", "for", "on"] };
+        let wanted = split_first(rest, links).map_or(rest, |(_, wanted)| wanted);
         let wanted = wanted
             .strip_prefix(
                 &wanted[..usize::from(
@@ -65,7 +67,7 @@ impl Grammar<'_> {
                 .with(&Phrase::plain(&said[0].lower), Part::Gloss);
         }
         let mut readings = vec![vec![chosen, apply.clone()]];
-        if said[0].among(&["sort", "order"]) {
+        if sorts {
             return readings;
         }
         readings.push([self.values_in(wanted), vec![apply.clone()]].concat());

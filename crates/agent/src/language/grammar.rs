@@ -200,7 +200,9 @@ impl<'a> Grammar<'a> {
                     _ => self.set(said, rest),
                 };
                 self.twice_if_said(rest, &mut readings);
-                readings.push(self.values_in(rest));
+                // "2 adults" is a value and its label, if a form has that label.
+                let counts = matches!(rest, [figure, noun, ..] if figure.text.parse::<u32>().is_ok() && !figure.is_literal() && !noun.is_name && !noun.is(Kind::Preposition));
+                readings.insert(if counts { 0 } else { readings.len() }, self.values_in(rest));
                 readings
             }
             Verb::Clear => self.clear(said, rest),

@@ -104,9 +104,11 @@ impl Phrase {
             } else if !token.is_name && token.among(&["not", "except", "without"]) {
                 excluding = true;
             } else if excluding {
-                phrase
-                    .excluded
-                    .extend(terms(&token.text).into_iter().filter(|term| !term.is_glue()));
+                phrase.excluded.extend(
+                    terms(&token.text)
+                        .into_iter()
+                        .filter(|term| !term.is_glue() && !term.is(Kind::Pronoun)),
+                );
             } else if !token.is_name
                 && (token.text.ends_with("'s") || token.text.ends_with("’s"))
                 && at > 1

@@ -2,7 +2,8 @@
 
 use surefoot_domain::observation::{ContainerId, ContainerKind, Control};
 
-use super::objections::Objection;
+use super::controls::ControlExt;
+use super::objections::{Objection, segments};
 use super::places::{Place, Profile, Sighting};
 use super::score::{Purpose, Scorer};
 use crate::language::phrase::Word;
@@ -21,7 +22,9 @@ impl Scorer<'_, '_> {
         let labels = profile.labels.iter().map(|(text, _)| *text);
         let texts: Vec<_> = labels.chain(profile.record_lines.iter().copied()).collect();
         let other = self.phrase.names.iter().find_map(|name| {
-            longer_code(name, &texts).or_else(|| other_figure(&content(name), &texts))
+            let terms = content(name);
+            let near = longer_code(name, &texts).or_else(|| other_figure(&terms, &texts));
+            near.or_else(|| self.outnamed(control, &terms, &texts))
         });
         let is_afar = |(word, sighting): &(&Word, &Sighting)| {
             word.is_name && word.is_needed() && sighting.place == Place::Surroundings
@@ -31,6 +34,30 @@ impl Scorer<'_, '_> {
             afar.any(|(word, _)| self.has_twin_under(control, &word.term))
                 .then_some(Objection::OtherRecord)
         })
+    }
+
+    /// A text that only mentions `name`, when a neighbouring record is called just that.
+    /// The neighbour is meant even if it has no such control, as when it is sold out.
+    fn outnamed<'t>(&self, control: &Control, name: &[Term], texts: &[&'t str]) -> Option<&'t str> {
+        let scene = self.scene;
+        let has_name = |terms: &[Term]| name.iter().all(|term| term.found_in(terms) > 0.9);
+        let mention = texts.iter().find(|text| has_name(&content(text)))?;
+        let label = control.words();
+        let is_said = |term: &Term| term.found_in(&self.terms) > 0.0 || label.contains(term);
+        let is_just_it = |text: &str| {
+            segments(text).map(content).any(|terms| has_name(&terms) && terms.iter().all(is_said))
+        };
+        if name.iter().all(Term::is_number) || texts.iter().any(|text| is_just_it(text)) {
+            return None;
+        }
+        let (own, record) = scene.records(control.container).next()?;
+        let is_neighbours = |line: &usize| {
+            let mut around = scene.records(scene.seen.texts[*line].container);
+            around.any(|(id, other)| id != own && other.parent == record.parent)
+        };
+        let is_name =
+            |line: &usize| scene.line(*line).len() == name.len() && has_name(scene.line(*line));
+        (0..scene.seen.texts.len()).filter(is_name).find(is_neighbours).map(|_| *mention)
     }
 
     /// Whether `heading` heads another section, which has a control like this one.

@@ -39,6 +39,13 @@ fn destroys(control: &Control) -> bool {
     control.says(Kind::Delete) || control.commits() && !control.says(Kind::Save)
 }
 
+/// The parts of a line that may each be a name.
+pub(super) fn segments(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['·', '|', ',', '(', ')', '–', '—', ':', '•', '/', '"', '“', '”'])
+        .flat_map(|part| part.split(" - "))
+        .flat_map(|part| [part, without_serial(part)])
+}
+
 /// A list may number its records, as in "13. Lamp", "OPS-13 Lamp" or "Lamp #13".
 fn without_serial(text: &str) -> &str {
     let is_serial = |word: &str| {
@@ -106,7 +113,15 @@ impl Scorer<'_, '_> {
         if !is_anchored && !is_pointed_at {
             return Some(Objection::Unrelated);
         }
-        if let Some(term) = self.phrase.excluded.iter().find(|term| term.found_in(&label) > 0.0) {
+        let is_in_record = |term: &Term| {
+            let is_a_button =
+                |other: &Control| other.is_pressable() && other.words() == [term.clone()];
+            !term.is(Kind::Generic)
+                && profile.record_lines.iter().any(|line| term.found_in(&content(line)) > 0.8)
+                && !self.scene.usable().any(is_a_button)
+        };
+        let rules_out = |term: &&Term| term.found_in(&label) > 0.0 || is_in_record(term);
+        if let Some(term) = self.phrase.excluded.iter().find(rules_out) {
             return Some(Objection::Excluded(term.base.clone()));
         }
         let is_unsaid = |term: &&Term| term.found_in(&self.terms) == 0.0;
@@ -287,12 +302,8 @@ impl Scorer<'_, '_> {
             .iter()
             .map(|(text, _)| *text)
             .chain(profile.record_lines.iter().copied());
-        let segments = texts.flat_map(|text| {
-            text.split(['·', '|', ',', '(', ')', '–', '—', ':', '•', '/', '"', '“', '”'])
-                .flat_map(|part| part.split(" - "))
-                .flat_map(|part| [part, without_serial(part)])
-        });
-        let mut holders = segments
+        let mut holders = texts
+            .flat_map(segments)
             .map(|text| (text, content(text)))
             .filter(|(_, terms)| {
                 !name.is_empty() && name.iter().all(|term| term.found_in(terms) > 0.0)

@@ -322,7 +322,14 @@ fn confirmation<'a>(context: &Context<'_, 'a>, last: &Turn, said: &[Term]) -> Op
     let is_yes = |control: &&Control| {
         let label = control.words();
         let repeats_verb = label.first().is_some_and(|verb| {
-            verb.orders(Kind::Commits)
+            let is_in_dialog = scene.within(control.container, ContainerKind::Dialog).is_some();
+            let is_own_deed = is_in_dialog
+                && last.skill == Skill::Act
+                && last.control.iter().any(|pressed| pressed.words().first() == Some(verb))
+                && ![Kind::Edit, Kind::View, Kind::Create, Kind::Search]
+                    .iter()
+                    .any(|kind| verb.is(*kind));
+            (verb.orders(Kind::Commits) || is_own_deed)
                 && (verb.found_in(said) > 0.0
                     || last.control.iter().any(|pressed| verb.found_in(&pressed.words()) > 0.0))
         });

@@ -81,7 +81,9 @@ pub fn page_dialog(
             .unwrap_or_default();
         let is_yes = |control: &Control| {
             let is_repeat = control.words().first().is_some_and(|verb| {
-                verb.orders(Kind::Commits) && !verb.is(Kind::Refuse) && verb.found_in(&asked) > 0.0
+                (verb.orders(Kind::Commits) || dialog.is_some())
+                    && (!verb.is(Kind::Refuse) || control.ends_something())
+                    && verb.found_in(&asked) > 0.0
             });
             let is_fresh = dialog.is_some()
                 || scene.is_new(control)

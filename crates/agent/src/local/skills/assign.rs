@@ -270,7 +270,7 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
         && has_others
         && !field.is_blank()
         && !field.is_search()
-        && assignment.field.words.is_empty()
+        && assignment.field.words.iter().all(|word| word.part == Part::Implied)
         && assignment.manner != Manner::Name
     {
         return Err(Halt::inapplicable());
