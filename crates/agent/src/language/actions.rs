@@ -65,7 +65,6 @@ impl Grammar<'_> {
                 && link.is_some_and(|link| !link.among(&["to"]));
             let at = if is_message { 1 } else { readings.len() };
             readings.insert(at, vec![self.act(said, record), detail, send]);
-            self.meaning.owes_submit |= is_message;
         } else if rest.first().is_some_and(|token| token.among(&[":"]))
             || matches!(rest, [_]) && takes_value && rest[0].is_literal()
         {
@@ -76,6 +75,8 @@ impl Grammar<'_> {
         {
             readings.push(vec![self.assign(said, rest, Manner::Type)]);
         }
+        self.meaning.owes_submit |=
+            verb.has(Kind::SendMessage) && rest.last().is_some_and(Token::is_literal);
         if !verb.has(Kind::Delete) && rest.iter().any(|token| token.is_name) {
             let task = self.details(rest, Standing::Task(verb.clone()), Vec::new());
             readings.insert(0, vec![task]);

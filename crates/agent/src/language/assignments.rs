@@ -364,7 +364,9 @@ impl Grammar<'_> {
         if has_to(rest) {
             let read = |member: &[Token]| {
                 let (field, value) = split_first(member, &TO).unwrap_or((member, &[]));
-                let field = split_last(field, &["from"]).map_or(field, |(field, _)| field);
+                // "Change it from A to B" needs no A, but "make it run from 9 to 5" gives two values.
+                let old = split_last(field, &["from"]).filter(|_| !said[0].among(&["make", "set"]));
+                let field = old.map_or(field, |(field, _)| field);
                 self.assign(field, value, Manner::Either)
             };
             let reading = self.each(rest, has_to, read);
@@ -440,7 +442,9 @@ impl Grammar<'_> {
         {
             return vec![vec![self.act(said, rest)]];
         }
-        let record = self.object(&record);
+        let mut record = self.object(&record);
+        // "The meeting" is whatever the form in hand makes.
+        record.words.retain(|word| word.is_name || !word.term.is(Kind::Sort));
         let Intent::Set(assignment) = self.assign(&[], name, Manner::Name) else {
             return Vec::new();
         };

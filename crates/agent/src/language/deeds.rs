@@ -1,14 +1,32 @@
 //! Clauses whose verb says little, since a noun or a participle names the deed: "make a copy", "have it delivered".
 
+use surefoot_domain::action::ClickKind;
+
 use super::grammar::Grammar;
 use super::intent::{Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON};
 use super::phrase::{Part, Phrase};
 use super::terms::{plain_verb, singular};
-use super::tokens::Token;
+use super::tokens::{Token, split_first};
 
 impl Grammar<'_> {
+    /// "Start a return for X" is the button "Return" of X, if nothing makes a new one.
+    pub(super) fn begun_deed(&self, rest: &[Token]) -> Option<Reading> {
+        let [article, noun, object @ ..] = rest else { return None };
+        let is_whole = object.first().is_none_or(|link| link.is(Kind::Preposition));
+        let verb = LEXICON.deed(&noun.lower).unwrap_or(&noun.lower);
+        let target = self.object(object).with(&Phrase::plain(verb), Part::Verb);
+        (article.among(&["a", "an"]) && !noun.is_name && is_whole)
+            .then(|| vec![Intent::Press { target, kind: ClickKind::Single }])
+    }
     pub(super) fn deed(&self, tokens: &[Token]) -> Option<Reading> {
+        if let [say, rest @ ..] = tokens
+            && say.among(&["say", "state", "indicate"])
+            && let Some((_, value)) = split_first(rest, &["is", "was", "it's"])
+            && !value.is_empty()
+        {
+            return Some(vec![self.assign(&[], value, Manner::Choose)]);
+        }
         // "Give the post an upvote".
         if let [give, object @ .., a, noun] = tokens
             && give.among(&["give"])

@@ -231,7 +231,10 @@ impl<'a> Grammar<'a> {
                 let target = self.object(&rest[1..]).with(&self.phrase(&rest[..1]), Part::Verb);
                 only(Intent::Press { target, kind: ClickKind::Single })
             }
-            Verb::Create | Verb::Begin => self.create(verb, said, rest),
+            Verb::Create => self.create(verb, said, rest),
+            Verb::Begin => {
+                self.create(verb, said, rest).into_iter().chain(self.begun_deed(rest)).collect()
+            }
             Verb::Add => self.add(said, rest),
             Verb::TakeOut => self.take_out(said, rest),
             Verb::Turn => self.turn(said, rest),

@@ -6,7 +6,7 @@ use super::controls::ControlExt;
 use super::objections::{Objection, segments};
 use super::places::{Place, Profile, Sighting};
 use super::score::{Purpose, Scorer};
-use crate::language::phrase::Word;
+use crate::language::phrase::{Part, Word};
 use crate::language::terms::{Term, content};
 
 impl Scorer<'_, '_> {
@@ -26,13 +26,61 @@ impl Scorer<'_, '_> {
             let near = longer_code(name, &texts).or_else(|| other_figure(&terms, &texts));
             near.or_else(|| self.outnamed(control, &terms, &texts))
         });
-        let is_afar = |(word, sighting): &(&Word, &Sighting)| {
-            word.is_name && word.is_needed() && sighting.place == Place::Surroundings
+        let other = other.or_else(|| self.half_named(profile, sightings, &texts));
+        if let Some(text) = other {
+            return Some(Objection::LongerName(text.to_owned()));
+        }
+        let found = || self.phrase.words.iter().zip(sightings).filter(|(word, _)| word.is_needed());
+        let is_under_another = found().any(|(word, sighting)| {
+            sighting.place == Place::Surroundings && self.has_twin_under(control, &word.term)
+        });
+        // "Tick bug and urgent" is two boxes.
+        let is_anothers = |(word, sighting): &(&Word, &Sighting)| {
+            control.is_toggle()
+                && word.part == Part::Head
+                && sighting.place > if profile.is_in_record { Place::Record } else { Place::Hint }
+                && self.scene.usable().any(|it| {
+                    let label = it.words();
+                    it.is_toggle()
+                        && label.contains(&word.term)
+                        && label.iter().all(|term| self.terms.contains(term))
+                })
         };
-        let mut afar = self.phrase.words.iter().zip(sightings).filter(is_afar);
-        other.map(|text| Objection::LongerName(text.to_owned())).or_else(|| {
-            afar.any(|(word, _)| self.has_twin_under(control, &word.term))
-                .then_some(Objection::OtherRecord)
+        let left_out = found().find(is_anothers).map(|(word, _)| word.term.base.clone());
+        is_under_another.then_some(Objection::OtherRecord).or(left_out.map(Objection::Lacks))
+    }
+
+    /// A text with part of a name whose other part is only somewhere on the page: "Castle Square" for "Castle Street".
+    fn half_named<'t>(
+        &self,
+        profile: &Profile,
+        sightings: &[Sighting],
+        texts: &[&'t str],
+    ) -> Option<&'t str> {
+        let found: Vec<_> = self.phrase.words.iter().zip(sightings).collect();
+        let is_near = |at: usize| found[at].1.place <= Place::Record;
+        let is_far = |at: usize| {
+            let (word, sighting) = found[at];
+            (word.is_name || word.term.found_in(&self.scene.page) > 0.9)
+                && sighting.place > Place::OuterRecord
+        };
+        let is_one_name = |at: &usize| {
+            let (one, next) = (found[*at].0, found[at + 1].0);
+            one.part == next.part && one.is_needed() && next.is_needed() && one.part != Part::Verb
+        };
+        let mut pairs = (0..found.len().saturating_sub(1)).filter(is_one_name);
+        pairs.find_map(|at| {
+            let (near, far) = match profile.is_in_record {
+                true if is_near(at) && is_far(at + 1) => (0, 1),
+                true if is_far(at) && is_near(at + 1) => (1, 0),
+                _ => return None,
+            };
+            let goes_on_otherwise = |pair: &[Term]| {
+                pair[near].likeness(&found[at + near].0.term) > 0.8
+                    && pair[far].is_number() == found[at + far].0.term.is_number()
+                    && pair[far].found_in(&self.terms) == 0.0
+            };
+            texts.iter().copied().find(|text| content(text).windows(2).any(goes_on_otherwise))
         })
     }
 
@@ -60,13 +108,13 @@ impl Scorer<'_, '_> {
         (0..scene.seen.texts.len()).filter(is_name).find(is_neighbours).map(|_| *mention)
     }
 
-    /// Whether `heading` heads another section, which has a control like this one.
+    /// Whether `heading` heads another section or card, which has a control like this one.
     fn has_twin_under(&self, control: &Control, heading: &Term) -> bool {
         let scene = self.scene;
         let is_theirs = |id: ContainerId| {
             !scene.is_inside(control.container, id)
                 && scene.seen.container(id).is_some_and(|section| {
-                    section.kind == ContainerKind::Section
+                    matches!(section.kind, ContainerKind::Section | ContainerKind::Card)
                         && heading.found_in(&content(&section.label)) > 0.9
                 })
         };

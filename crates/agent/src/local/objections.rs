@@ -75,6 +75,7 @@ impl Scorer<'_, '_> {
         let is_pointed_at = match self.purpose {
             Purpose::Open => {
                 names_record
+                    && self.phrase.role != Some(Kind::OptionWord)
                     && found()
                         .all(|(word, sighting)| !word.is_name || sighting.place <= Place::Record)
                     && self.opens_its_record(control, profile)
@@ -167,7 +168,7 @@ impl Scorer<'_, '_> {
             return Some(Objection::Does(verb.base.clone()));
         }
         self.missing_word(control, profile, sightings, &label)
-            .or_else(|| self.wrong_record(control, profile, names_record))
+            .or_else(|| self.wrong_record(control, profile, sightings))
             .or_else(|| self.near_name(control, profile, sightings))
     }
 
@@ -263,17 +264,23 @@ impl Scorer<'_, '_> {
         &self,
         control: &Control,
         profile: &Profile,
-        names_record: bool,
+        sightings: &[Sighting],
     ) -> Option<Objection> {
         let words = &self.phrase.words;
+        // "Cart" in "Add to cart" says nothing of whose button it is.
+        let names_record = words.iter().zip(sightings).any(|(word, sighting)| {
+            word.part != Part::Verb
+                && (word.is_needed() || word.part == Part::Implied)
+                && sighting.place <= Place::OuterRecord
+                && (word.is_name || !sighting.place.is_own())
+        });
         let destroys = destroys(control);
         let is_about_one = words.iter().any(|word| word.is_name && word.part != Part::Gloss);
         if self.purpose == Purpose::Act
-            && destroys
             && is_about_one
             && profile.is_in_record
             && !names_record
-            && self.stands_among_others(control)
+            && (destroys && self.stands_among_others(control) || self.has_own_title(control))
         {
             return Some(Objection::OtherRecord);
         }
@@ -313,6 +320,25 @@ impl Scorer<'_, '_> {
         holders
             .all(|(_, terms)| self.extends_name(&terms, name))
             .then(|| Objection::LongerName(first.trim().to_owned()))
+    }
+
+    /// Whether its record begins by naming some other thing, as a related product on a product's page does.
+    fn has_own_title(&self, control: &Control) -> bool {
+        const PLAIN: [Kind; 6] =
+            [Kind::Commits, Kind::Generic, Kind::Money, Kind::Quantity, Kind::Edit, Kind::Order];
+        let scene = self.scene;
+        let Some((_, record)) = scene.telling_records(control, &control.words()).into_iter().next()
+        else {
+            return false;
+        };
+        let first = record.first_line;
+        let is_link =
+            |link: &Control| link.line == first && link.role == Role::Link && link.id != control.id;
+        let is_title = !record.label.is_empty() || scene.usable().any(is_link);
+        let is_new = |term: &&Term| {
+            term.found_in(&scene.page) == 0.0 && !PLAIN.iter().any(|kind| term.is(*kind))
+        };
+        is_title && scene.line(first as usize).iter().filter(is_new).count() > 1
     }
 
     fn stands_among_others(&self, control: &Control) -> bool {

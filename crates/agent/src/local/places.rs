@@ -285,7 +285,9 @@ impl<'s> Profile<'s> {
                 && likeness < 0.8
                 && term.found_in(&terms[..terms.len().min(1)]) == 0.0
                 && terms.len() > 2;
-            best.or(place, if is_loose { 0.0 } else { likeness })
+                        // "Requests" is a place, and no way to request.
+            let is_place = matches!(&terms[..], [only] if only.is_plural() && !term.is_plural() && !only.is(Kind::View));
+            best.or(place, if is_loose || is_place { 0.0 } else { likeness })
         })
     }
 }

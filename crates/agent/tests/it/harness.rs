@@ -20,6 +20,9 @@ use url::Url;
 
 /// What a `totp` secret holds. Any other secret is the sample app's password.
 pub const TOTP_SEED: &str = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP";
+/// Gives a page `post(name, body)`, which writes to the server.
+pub const POST: &str =
+    "<script>const post = (name, body) => fetch(`/hit/${name}`, { method: 'POST', body })</script>";
 /// For comparing with a list that should be empty.
 pub const NOTHING: [&str; 0] = [];
 

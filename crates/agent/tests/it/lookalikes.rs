@@ -3,10 +3,7 @@
 use surefoot_domain::report::FaultKind;
 use surefoot_testkit::Site;
 
-use crate::harness::{NOTHING, blocked_by, finish, follow, sent, serve, serve_page};
-
-const POST: &str =
-    "<script>const post = (name, body) => fetch(`/hit/${name}`, { method: 'POST', body })</script>";
+use crate::harness::{NOTHING, POST, blocked_by, finish, follow, sent, serve, serve_page};
 
 #[test]
 fn two_records_of_one_name_are_a_tie_though_their_menus_are_closed() {

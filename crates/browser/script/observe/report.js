@@ -28,6 +28,26 @@ function isShutOut(element, context, at, modal) {
 }
 
 /**
+ * A figure that can be clicked, or one of several alike in a row, as in a timetable.
+ * @param {Found[]} controls
+ * @param {number} index
+ */
+function isKnownByColumn(controls, index) {
+  const { text, box } = controls[index];
+  const isTwin = (/** @type {Found | undefined} */ other) => other?.text === text && other.box === box;
+  if (!text || box?.kind !== "row") return false;
+  return !/\p{L}/u.test(text) || isTwin(controls[index - 1]) || isTwin(controls[index + 1]) || isInGrid(controls[index].element);
+}
+
+/**
+ * Its row has a heading, as well as its column.
+ * @param {Element} element
+ */
+function isInGrid(element) {
+  return element.parentElement?.localName === "td" && element.parentElement.parentElement?.firstElementChild?.localName === "th";
+}
+
+/**
  * @param {Survey} survey
  * @param {Box | undefined} modal
  */
@@ -44,8 +64,7 @@ function reportControls(survey, modal) {
     const control = describeControl(element, role, found.text);
     control.id = idOf(element);
     control.caption = captionOf(survey, index, control.name) || undefined;
-    // A figure that can be clicked is known by its column.
-    if (/^[^\p{L}]*\d[^\p{L}]*$/u.test(found.text)) control.description ??= columnHeadingOf(element) || undefined;
+    if (isKnownByColumn(survey.controls, index)) control.description ??= columnHeadingOf(element) || undefined;
     control.container = found.box?.index;
     control.line = found.line;
     if (element === focused) control.focused = true;

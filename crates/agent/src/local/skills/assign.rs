@@ -170,7 +170,10 @@ fn find_choice<'a>(
         let is_named = if is_described {
             2 * shared >= said.len() && shared > 0
         } else {
-            shared > 0 || !found.is_anchored && !value.phrase.names.is_empty()
+            shared > 0
+                || !found.is_anchored
+                    && !value.phrase.names.is_empty()
+                    && assignment.manner == Manner::Choose
         };
         // The row of "Print Shop, your receipt" is what is moved to Receipts, and not where to.
         let is_the_record = matches!(found.control.role, Role::Clickable | Role::Link)
