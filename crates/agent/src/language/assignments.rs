@@ -262,7 +262,11 @@ impl Grammar<'_> {
                 // A field may end in a preposition, as "what it is for" does.
                 let end =
                     tokens.len() - usize::from(tokens.last().is_some_and(|last| last.among(&INTO)));
-                split_last(&tokens[..end], &INTO[2..])
+                // "250 as the quantity for Dock".
+                let named = split_first(&tokens[..end], &["as"])
+                    .filter(|(value, _)| value.iter().all(|token| token.is_name));
+                named
+                    .or_else(|| split_last(&tokens[..end], &INTO[2..]))
                     .filter(|(value, _)| !value.is_empty() && is_value(value))
             })
         };
@@ -327,6 +331,11 @@ impl Grammar<'_> {
             {
                 self.enter(rest)
             }
+            None if let Some((field, value)) = split_first(rest, &["as"])
+                && value.first().is_some_and(|first| first.is_name) =>
+            {
+                vec![vec![self.assign(field, value, Manner::Either)]]
+            }
             None => {
                 let is_form = rest.iter().any(|token| {
                     token.among(&[
@@ -340,7 +349,8 @@ impl Grammar<'_> {
                     ])
                 });
                 let form = vec![Intent::FillForm(self.phrase(rest))];
-                let fields = if rest.iter().any(Token::is_literal) {
+                let gives_name = matches!(rest, [the, label, .., last] if the.is(Kind::Article) && !label.is_name && last.is_name && !is_form);
+                let fields = if gives_name || rest.iter().any(Token::is_literal) {
                     self.labelled_values(rest)
                 } else {
                     members(rest).into_iter().map(|member| self.field_alone(member)).collect()

@@ -34,10 +34,10 @@ impl Grammar<'_> {
         if members(values).len() > 1 {
             let each =
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Choose));
-            readings.insert(
-                usize::from(!values.iter().any(|token| token.among(&[","]))),
-                each.collect(),
-            );
+            // "Bosnia and Herzegovina" is one option, but "the finish and the size" are two.
+            let is_list = values.iter().any(|token| token.among(&[","]))
+                || members(values)[1][0].is(Kind::Article) && values[0].is(Kind::Article);
+            readings.insert(usize::from(!is_list), each.collect());
         }
         if !field.is_empty() {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);

@@ -357,8 +357,10 @@ impl<'a> Grammar<'a> {
         let text = text.map(|text| self.wording(text).text);
         words = words.with(&Phrase::plain(&self.sentence.slice(said)), Part::Verb);
         words.text = format!("{} {}", self.sentence.slice(said), words.text).trim().to_owned();
-        let mut readings =
-            vec![vec![Intent::Answer { accept, text, words }], vec![self.act(said, rest)]];
+        let mut readings = vec![
+            vec![Intent::Answer { accept, text, words: words.clone() }],
+            vec![self.act(said, rest)],
+        ];
         if said[0].among(&["answer", "say"]) {
             let given = split_first(rest, &["to", "for"]).map(|(value, question)| match value {
                 [] => (question, &said[1..]),
@@ -371,7 +373,10 @@ impl<'a> Grammar<'a> {
                 given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
             readings.splice(1..1, answers);
         }
-        if verb == Verb::Accept && !rest.iter().all(|token| token.is(Kind::Pronoun)) {
+        if verb == Verb::Accept
+            && !(said[0].among(&["confirm"]) && words.has(Kind::Order))
+            && !rest.iter().all(|token| token.is(Kind::Pronoun))
+        {
             readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
         }
         readings

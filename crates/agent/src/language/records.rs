@@ -7,6 +7,7 @@ use super::grammar::Grammar;
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, Verb};
 use super::phrase::{Part, Phrase, name_runs};
+use super::terms::singular;
 use super::tokens::{Token, TokenKind, members, split_first, split_last, trim};
 
 const TOWARDS: [&str; 6] = ["to", "into", "in", "onto", "on", "under"];
@@ -128,7 +129,7 @@ impl Grammar<'_> {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
             readings.push(vec![Intent::Toggle { target: target.clone(), on: Some(true) }]);
         }
-        if said[0].among(&["show", "display", "view", "see"])
+        if said[0].among(&["show", "display"])
             && !target.names.is_empty()
             && let Some((first, second)) = split_last(rest, &["for", "in"])
         {
@@ -293,6 +294,12 @@ impl Grammar<'_> {
         let verb =
             if said[0].among(&["put"]) && !place.is_empty() { "add" } else { &said[0].lower };
         let mut readings = vec![vec![self.act_as(verb, whole)]];
+        // "Add it to favourites" is what a star does.
+        if let [.., list] = place
+            && list.among(&["favourites", "favorites", "bookmarks"])
+        {
+            readings.push(vec![self.act_as(&singular(&list.lower), object.clone())]);
+        }
         let things = members(thing);
         if things.len() > 1
             && things.iter().all(|one| one.iter().any(|token| token.is_name))

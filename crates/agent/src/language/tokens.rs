@@ -215,7 +215,11 @@ impl Sentence {
                 token.text.contains(char::is_uppercase) && !starts_sentence && !is_shouted;
             let coded = token.text.contains(|c: char| c.is_ascii_digit() || c == '@' || c == '_')
                 || token.text.len() > 1 && token.text.starts_with('/')
-                || token.text.contains("://");
+                || token.text.contains("://")
+                || token
+                    .text
+                    .rsplit_once('.')
+                    .is_some_and(|(stem, end)| stem.len() > 1 && end.len() > 1);
             token.is_name =
                 token.is_literal() || capital || (coded && LEXICON.ordinal(&token.lower).is_none());
             starts_sentence = token.among(&[".", "!", "?"]);

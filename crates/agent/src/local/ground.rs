@@ -132,6 +132,7 @@ impl<'a> Scene<'a> {
             .iter()
             .filter(|other| lead(other) < self.grounding.margin)
             .filter(|other| !self.is_equivalent(&best, other))
+            .filter(|other| !is_box_of(other.control, best.control))
             .collect();
         if rivals.is_empty() {
             return Ok(best);
@@ -283,6 +284,14 @@ impl<'a> Scene<'a> {
         });
         longest.into_iter().flat_map(|(_, entries)| entries).map(|(_, control)| control).collect()
     }
+}
+
+/// The box that selects a row is often named after the row's link.
+fn is_box_of(toggle: &Control, link: &Control) -> bool {
+    toggle.is_toggle()
+        && link.role == Role::Link
+        && toggle.container == link.container
+        && toggle.label() == link.label()
 }
 
 fn overlap(one: &Control, other: &Control) -> bool {

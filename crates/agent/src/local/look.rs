@@ -120,7 +120,7 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
 /// Whether a look pressed something that doesn't say that it only leads somewhere. No list of verbs is complete.
 pub fn is_guess(turn: &Turn) -> bool {
     let leads_on = |control: &Control| {
-        let has_text = !control.name.is_empty() || !control.caption.is_empty();
+        let has_text = control.caption.contains(char::is_alphabetic);
         control.href.is_some()
             || only_opens(control)
             || is_pager(control)

@@ -1,6 +1,6 @@
 //! A record may have every word of a name and still be another: "23 May" for "3 May", `API_URL_OLD` for `API_URL`.
 
-use surefoot_domain::observation::{ContainerId, ContainerKind, Control};
+use surefoot_domain::observation::{ContainerId, ContainerKind, Control, Role};
 
 use super::controls::ControlExt;
 use super::objections::{Objection, segments};
@@ -16,6 +16,11 @@ impl Scorer<'_, '_> {
         profile: &Profile,
         sightings: &[Sighting],
     ) -> Option<Objection> {
+        if let Some(lack) =
+            self.other_owner(control, sightings).or_else(|| self.unchosen(control, sightings))
+        {
+            return Some(Objection::Lacks(lack.base.clone()));
+        }
         if self.purpose == Purpose::Field && !profile.is_in_record {
             return None;
         }
@@ -50,6 +55,66 @@ impl Scorer<'_, '_> {
         is_under_another.then_some(Objection::OtherRecord).or(left_out.map(Objection::Lacks))
     }
 
+    /// "The owner's phone" is not the insurer's, and "the billing city" is not in the delivery section.
+    fn other_owner(&self, control: &Control, sightings: &[Sighting]) -> Option<&Term> {
+        let scene = self.scene;
+        let owns = |text: &str, term: &Term| {
+            let owners = text
+                .split(' ')
+                .filter_map(|word| word.strip_suffix("'s").or(word.strip_suffix("’s")));
+            owners.map(content).any(|owner| owner.contains(term))
+        };
+        let has_owner = control.words().iter().any(|term| owns(control.label(), term));
+        let heads_another = |term: &Term| {
+            let own = scene.seen.ancestry(control.container).find(|(_, it)| !it.label.is_empty());
+            own.is_some_and(|(_, own)| {
+                let mut others = scene.seen.containers.iter().filter(|it| it.parent == own.parent);
+                others.any(|it| it.kind == own.kind && term.found_in(&content(&it.label)) > 0.9)
+            })
+        };
+        let mut afar =
+            self.phrase.words.iter().zip(sightings).filter(|(_, it)| it.place > Place::Section);
+        let (word, _) = afar.find(|(word, _)| {
+            has_owner && owns(&self.phrase.text, &word.term)
+                || self.purpose == Purpose::Field && word.is_needed() && heads_another(&word.term)
+        })?;
+        Some(&word.term)
+    }
+
+    /// A name that the page offers as a tab or an option, and that has not been chosen: "2024", "size A2".
+    fn unchosen(&self, control: &Control, sightings: &[Sighting]) -> Option<&Term> {
+        let scene = self.scene;
+        let state = |term: &Term| {
+            let is_it = |label: &str| {
+                segments(label).next().map(content).is_some_and(|it| it == [term.clone()])
+            };
+            let mut states = Vec::new();
+            for other in scene.seen.controls.iter().filter(|it| !it.inert && it.id != control.id) {
+                let options = other.options.iter().filter(|it| is_it(&it.label));
+                states.extend(options.map(|it| it.selected));
+                let is_choice =
+                    matches!(other.role, Role::Tab | Role::Radio | Role::Button | Role::Clickable);
+                if is_choice && !other.commits() && is_it(other.label()) {
+                    states.push(
+                        other.selected || other.checked == Some(true) || scene.was_pressed(other),
+                    );
+                }
+            }
+            states.into_iter().max()
+        };
+        let mut found = self.phrase.words.iter().zip(sightings);
+        let (word, _) = found.find(|(word, sighting)| {
+            matches!(self.purpose, Purpose::Act | Purpose::Open)
+                && word.is_name
+                && word.is_needed()
+                && word.part != Part::Verb
+                && sighting.place > Place::OuterRecord
+                && word.term.found_in(&scene.page) == 0.0
+                && state(&word.term) == Some(false)
+        })?;
+        Some(&word.term)
+    }
+
     /// A text with part of a name whose other part is only somewhere on the page: "Castle Square" for "Castle Street".
     fn half_named<'t>(
         &self,
@@ -61,7 +126,8 @@ impl Scorer<'_, '_> {
         let is_near = |at: usize| found[at].1.place <= Place::Record;
         let is_far = |at: usize| {
             let (word, sighting) = found[at];
-            (word.is_name || word.term.found_in(&self.scene.page) > 0.9)
+            let describes = at + 1 < found.len() && is_near(at + 1);
+            (word.is_name || describes && word.term.found_in(&self.scene.page) > 0.9)
                 && sighting.place > Place::OuterRecord
         };
         let is_one_name = |at: &usize| {

@@ -35,13 +35,9 @@ impl std::fmt::Display for Objection {
     }
 }
 
-fn destroys(control: &Control) -> bool {
-    control.says(Kind::Delete) || control.commits() && !control.says(Kind::Save)
-}
-
 /// The parts of a line that may each be a name.
 pub(super) fn segments(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['·', '|', ',', '(', ')', '–', '—', ':', '•', '/', '"', '“', '”'])
+    text.split(['·', '|', ',', '(', ')', '–', '—', ':', '•', '−', '/', '"', '“', '”'])
         .flat_map(|part| part.split(" - "))
         .flat_map(|part| [part, without_serial(part)])
 }
@@ -75,7 +71,6 @@ impl Scorer<'_, '_> {
         let is_pointed_at = match self.purpose {
             Purpose::Open => {
                 names_record
-                    && self.phrase.role != Some(Kind::OptionWord)
                     && found()
                         .all(|(word, sighting)| !word.is_name || sighting.place <= Place::Record)
                     && self.opens_its_record(control, profile)
@@ -111,7 +106,14 @@ impl Scorer<'_, '_> {
                         && (label.is_empty() || profile.is_in_record && names_record)
             }
         };
-        if !is_anchored && !is_pointed_at {
+        let is_menu =
+            control.has_popup || control.expanded.is_some() || control.suggests(Kind::More);
+        let is_meant = if self.seeks_record_menu() {
+            is_menu && names_record
+        } else {
+            is_anchored || is_pointed_at
+        };
+        if !is_meant {
             return Some(Objection::Unrelated);
         }
         let is_in_record = |term: &Term| {
@@ -172,6 +174,27 @@ impl Scorer<'_, '_> {
             .or_else(|| self.near_name(control, profile, sightings))
     }
 
+    /// In "her hotel claim", "claim" is the sort and "hotel" says which.
+    fn is_sort(&self, word: &Word) -> bool {
+        let next = self.phrase.words.iter().skip_while(|it| !std::ptr::eq(*it, word)).nth(1);
+        !word.is_name
+            && word.term.is(Kind::Sort)
+            && next.is_none_or(|next| next.is_name || next.part != word.part)
+    }
+
+    /// "The menu of Dock" is not the link to Dock.
+    fn seeks_record_menu(&self) -> bool {
+        let mut needed = self.phrase.words.iter().filter(|word| word.is_needed()).peekable();
+        matches!(self.purpose, Purpose::Open | Purpose::Press)
+            && self
+                .phrase
+                .words
+                .first()
+                .is_some_and(|word| !word.is_name && word.term.base == "menu")
+            && needed.peek().is_some()
+            && needed.all(|word| word.part == Part::Scope)
+    }
+
     /// Whether it is the way into its row or card: a link that is named after it or says "view".
     fn opens_its_record(&self, control: &Control, profile: &Profile) -> bool {
         let leads = || {
@@ -218,9 +241,7 @@ impl Scorer<'_, '_> {
             (Part::Verb, _) => !place.is_own(),
             _ if is_bare_answer && !word.is_name => false,
             // "The Spin class" is Spin, but "delete Tom's comment" must not delete Tom.
-            _ if has_name && !word.is_name && word.term.is(Kind::Sort) && !destroys(control) => {
-                false
-            }
+            _ if has_name && self.is_sort(word) && !control.says(Kind::Delete) => false,
             (Part::Head, Purpose::Choice) if word.is_name => place > Place::Record,
             (Part::Head, Purpose::Open | Purpose::Press | Purpose::Toggle) if word.is_name => {
                 place > Place::Section
@@ -274,7 +295,7 @@ impl Scorer<'_, '_> {
                 && sighting.place <= Place::OuterRecord
                 && (word.is_name || !sighting.place.is_own())
         });
-        let destroys = destroys(control);
+        let destroys = control.says(Kind::Delete) || control.commits() && !control.says(Kind::Save);
         let is_about_one = words.iter().any(|word| word.is_name && word.part != Part::Gloss);
         if self.purpose == Purpose::Act
             && is_about_one

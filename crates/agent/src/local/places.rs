@@ -232,7 +232,7 @@ impl<'s> Profile<'s> {
             self.others.push((Place::Section, 0.8 * nearness, content(&section.hints)));
             if !section.label.is_empty() {
                 self.others.push((Place::Section, nearness, content(&section.label)));
-                nearness *= 0.85;
+                nearness *= 0.7;
             }
             if section.kind == ContainerKind::Dialog {
                 self.lines.extend(
@@ -249,9 +249,17 @@ impl<'s> Profile<'s> {
                 scene.span(list).take_while(|line| scene.seen.texts[*line].kind == TextKind::Term);
             self.lines.extend(headers.map(|line| (Place::Section, 0.6, scene.line(line))));
         }
-        self.lines.extend(
-            scene.heading_over(control).map(|line| (Place::Section, 0.95, scene.line(line))),
-        );
+        // A legend is nearer than the heading above it.
+        let nearest = scene
+            .seen
+            .ancestry(control.container)
+            .find(|(_, it)| !is_record(it) && !it.label.is_empty());
+        self.lines.extend(scene.heading_over(control).map(|line| {
+            let is_outer = nearest.is_some_and(|(_, it)| {
+                (line as u32) < it.first_line && it.label != scene.seen.texts[line].text
+            });
+            (Place::Section, if is_outer { 0.65 } else { 0.95 }, scene.line(line))
+        }));
     }
 
     /// `on_page` is where the word is found from anywhere.

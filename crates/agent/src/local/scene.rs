@@ -229,6 +229,7 @@ impl<'a> Scene<'a> {
             [Kind::Commits, Kind::Edit, Kind::Save, Kind::Refuse, Kind::More, Kind::View];
         self.line(line)
             .iter()
+            .filter(|term| term.base.contains(char::is_alphanumeric))
             .any(|term| !label.contains(term) && !COMMANDS.iter().any(|kind| term.is(*kind)))
     }
 
@@ -250,6 +251,12 @@ impl<'a> Scene<'a> {
         record
             .is_none_or(|(record, _)| self.is_inside(control.container, record))
             .then_some(heading)
+    }
+
+    /// A page may draw a button afresh, and not say that it is the chosen one.
+    pub fn was_pressed(&self, control: &Control) -> bool {
+        let here = self.history.iter().filter(|turn| turn.document == self.seen.document);
+        here.filter_map(|turn| turn.control.as_ref()).any(|used| used.label() == control.label())
     }
 
     pub fn has_twin(&self, control: &Control) -> bool {

@@ -288,8 +288,12 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .record_lines
             .iter()
             .chain(profile.labels.iter().map(|(text, _)| text))
-            .flat_map(|text| std::iter::once(*text).chain(text.split(['(', ')', '·', '|', '—'])))
-            .map(share)
+            // "Dock (old)" is nearer to "Dock" than "Dock annex" is, but it is not that name.
+            .map(|text| {
+                text.split(['(', ')', '·', '|', '—'])
+                    .map(|part| 0.7 * share(part))
+                    .fold(share(text), f32::max)
+            })
             .fold(0.0, f32::max)
     }
 }

@@ -10,6 +10,7 @@ mod details;
 mod drag;
 mod fields;
 mod form;
+mod full_name;
 mod gesture;
 mod open;
 pub mod search;
@@ -46,6 +47,9 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Begin(sort) => begin::begin(context, sort),
         Intent::Launch(task) => begin::launch(context, task),
         Intent::Details(words) => details::details(context, words),
+        Intent::Set(assignment) if let Some(parts) = full_name::split(context, assignment) => {
+            Ok(parts)
+        }
         Intent::Set(assignment) => assign::assign(context, assignment).or_try(|| {
             let value = assignment.value.as_ref().ok_or_else(Halt::inapplicable)?;
             stepper::step(context, &assignment.field, value)

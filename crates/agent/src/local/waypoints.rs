@@ -85,7 +85,7 @@ impl Look<'_, '_, '_> {
                 && !(control.selected && control.role == Role::Tab)
                                 && control.expanded != Some(true)
                 // A button that every record has does something to its record.
-                && (control.role != Role::Button || !scene.has_twin(control))
+                && (matches!(control.role, Role::Link | Role::Tab) || !scene.has_twin(control))
                 && control.href.as_ref() != Some(&self.seen().url)
         };
         let stays_in_page = |control: &Control| {

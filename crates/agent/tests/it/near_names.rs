@@ -113,3 +113,22 @@ fn a_layer_is_never_closed_by_a_button_that_cancels_something() {
     finish(&server, &["Click Export"]);
     assert_eq!(sent(&server), ["press: export"]);
 }
+
+#[test]
+fn an_option_that_is_named_and_cannot_be_chosen_stops_the_action() {
+    let page = "<h1>Tide chart</h1><p>A2 is sold out.</p><form onsubmit=\"post('press', size.value); return false\">
+        <label>Size <select id=size><option>A4<option>A3<option disabled>A2</select></label><button>Add to basket</button></form>";
+    only(page, &["Add it to the basket in size A2"], "Add it to the basket in size A3", "A3");
+}
+
+#[test]
+fn a_field_of_another_owner_and_a_value_that_runs_on_are_refused() {
+    let page = "<fieldset><legend>Skipper</legend><label>Berth <input onchange=\"post('press', value)\"></label></fieldset>
+        <fieldset><legend>Emergency</legend><label>Insurer's phone <input onchange=\"post('press', value)\"></label></fieldset>";
+    let missing = [
+        "Set the emergency berth to 4",
+        "Set the owner's phone to 555",
+        "Set the berth to 4, paid weekly",
+    ];
+    only(page, &missing, "Set the skipper's berth to 4", "4");
+}

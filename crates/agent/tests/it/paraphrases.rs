@@ -71,3 +71,11 @@ fn a_stated_wait_lasts_that_long() {
     let page = "<button onclick=\"post('late', performance.now() > 3000)\">Go</button>";
     assert_eq!(writes(page, &["Wait 3 seconds", "Click Go"]), ["late: true"]);
 }
+
+#[test]
+fn a_whole_name_is_parted_between_two_fields() {
+    let page = "<form onsubmit=\"post('save', [...new FormData(this).values()]); return false\">
+        <label>First name <input name=a></label> <label>Surname <input name=b></label>
+        <label>Preferred name <input name=c></label> <button>Save</button></form>";
+    assert_eq!(writes(page, &["Set the name to Ada Byron", "Save"]), ["save: Ada,Byron,"]);
+}

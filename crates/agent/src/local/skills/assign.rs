@@ -167,7 +167,12 @@ fn find_choice<'a>(
         let said: Vec<_> = value.phrase.words.iter().filter(|word| !word.is_generic()).collect();
         let shared = said.iter().filter(|word| word.term.found_in(&label) > 0.0).count();
         let is_described = said.iter().all(|word| word.part == Part::Gloss);
-        let is_named = if is_described {
+        // "Choose Delete" is the menu's entry, and not the row that the menu is in.
+        let is_a_label =
+            || scene.usable().any(|it| it.commits() && it.words() == value.phrase.terms());
+        let is_named = if shared == 0 && is_a_label() {
+            false
+        } else if is_described {
             2 * shared >= said.len() && shared > 0
         } else {
             shared > 0
@@ -261,6 +266,9 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
     {
         return Err(Halt::inapplicable());
     }
+    if runs_on(value) {
+        return Err(Halt::inapplicable());
+    }
     // With no word of its own in the step, a field is not the one whose value should be replaced.
     let was_given = context.situation.history[..context.situation.first_turn]
         .iter()
@@ -296,6 +304,18 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
         ));
     }
     open_list(context, value, field)
+}
+
+/// "42000, paid weekly" is a figure and something else to be done, unless it is quoted.
+fn runs_on(value: &Wording) -> bool {
+    let Text::Words(words) = &value.text else { return false };
+    let Some((figure, rest)) = words.split_once(' ') else { return false };
+    let is_joined =
+        figure.ends_with(',') || ["as ", "and ", "with "].iter().any(|it| rest.starts_with(it));
+    value.phrase.words.iter().all(|word| !word.is_literal)
+        && figure.trim_end_matches(',').parse::<f64>().is_ok()
+        && rest.starts_with(char::is_lowercase)
+        && is_joined
 }
 
 /// "120 seconds" is 120 to a field that takes only numbers, or whose label has that unit.

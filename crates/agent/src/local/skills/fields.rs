@@ -202,6 +202,16 @@ fn settle_tie<'a>(
     let best = tied.first()?.score;
     tied.retain(|one| best - one.score < context.scene.grounding.margin);
     tied.sort_by_key(|one| offers.iter().position(|(field, _)| field.id == one.control.id));
+    // In "the delivery name to Ada and the city to Leeds", the city is the delivery's too.
+    let before = context.situation.turns().iter().rfind(|turn| turn.attempted.edits());
+    let before = before.and_then(|turn| context.scene.seen.control(turn.attempted.target()?));
+    let mut beside =
+        tied.iter().filter(|one| before.is_some_and(|it| it.container == one.control.container));
+    if let (Some(only), None) = (beside.next(), beside.next())
+        && before.is_some_and(|it| it.id != only.control.id)
+    {
+        return Some(only.clone());
+    }
     let (first, others) = tied.split_first()?;
     let parts = |one: &Candidate| -> (Vec<_>, Vec<_>) {
         one.control.words().into_iter().partition(Term::is_number)

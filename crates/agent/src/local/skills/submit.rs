@@ -103,6 +103,12 @@ fn send_button<'a>(
                     || field.is_some_and(|field| {
                         button.role == Role::Button || came_together(scene, field, button)
                     }))
+                || leads(Kind::SendMessage)
+                    && field.is_some_and(|field| {
+                        field.is_multiline()
+                            && label.len() == 1
+                            && label[0].found_in(&field.words()) > 0.8
+                    })
                 || leads(Kind::Proceed)
                 || button.name.is_empty()
                     && button.caption.is_empty()
@@ -120,7 +126,9 @@ fn send_button<'a>(
             .iter()
             .filter(|button| !button.inert && is_sender(button))
             .collect();
-        if field.is_none() {
+        if field.is_none_or(|field| {
+            field.form.is_none() && field.is_toggle() && !words.has(Kind::Search)
+        }) {
             let searches = |button: &&Control| {
                 button.says(Kind::Search)
                     || button.form.is_some()

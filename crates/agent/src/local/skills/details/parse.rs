@@ -250,6 +250,10 @@ impl<'a> Reader<'_, 'a> {
         }
         let tokens = &self.tokens[span.clone()];
         let has_break = tokens.windows(2).any(|pair| pair[0].among(&BREAKS) && !pair[1].is_name);
+        // "Phone to 555" is the rest of a label, and its value.
+        let has_break = has_break
+            || !tokens[0].is_name
+                && tokens.windows(2).any(|pair| pair[0].among(&["to"]) && pair[1].is_name);
         let is_mixed = tokens.len() > 1 && tokens.iter().any(Token::is_literal);
         let is_described =
             tokens[0].is(Kind::Article) && !tokens[0].is_name || tokens[0].among(&BREAKS);
