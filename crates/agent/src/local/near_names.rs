@@ -126,7 +126,8 @@ impl Scorer<'_, '_> {
         let is_near = |at: usize| found[at].1.place <= Place::Record;
         let is_far = |at: usize| {
             let (word, sighting) = found[at];
-            let describes = at + 1 < found.len() && is_near(at + 1);
+            let describes = found.get(at + 1).is_some_and(|(next, _)| next.part == word.part)
+                && is_near(at + 1);
             (word.is_name || describes && word.term.found_in(&self.scene.page) > 0.9)
                 && sighting.place > Place::OuterRecord
         };

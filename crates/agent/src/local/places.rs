@@ -125,6 +125,15 @@ impl<'s> Profile<'s> {
             labels.push((legend, content(legend)));
         }
         others.push((Place::Section, 0.7, scene.destination_words(control)));
+        // What has been chosen in a form is part of what its button sends.
+        if control.submits && control.form.is_some() {
+            let lists = scene
+                .usable()
+                .filter(|list| list.form == control.form)
+                .flat_map(|list| &list.options);
+            let chosen = lists.filter(|option| option.selected).flat_map(|it| content(&it.label));
+            others.push((Place::Section, 0.7, chosen.collect()));
+        }
         let own: Vec<_> = labels.iter().flat_map(|(_, terms)| terms.clone()).collect();
         if let Some(option) = option {
             others.iter_mut().for_each(|(place, ..)| *place = Place::Section);

@@ -7,15 +7,17 @@ use super::ground::at;
 use super::scene::Scene;
 use crate::language::phrase::Position;
 
+pub(super) const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
+
 /// The figures that stand beside a currency sign, in hundredths.
 fn prices(text: &str) -> Vec<i64> {
-    const SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
     let words: Vec<_> = text.split_whitespace().collect();
     let is_sign = |at: Option<usize>| {
-        at.and_then(|at| words.get(at)).is_some_and(|word| word.trim_matches(SIGNS).is_empty())
+        at.and_then(|at| words.get(at))
+            .is_some_and(|word| word.trim_matches(CURRENCY_SIGNS).is_empty())
     };
     let figures = words.iter().enumerate().filter(|(at, word)| {
-        word.contains(SIGNS) || is_sign(at.checked_sub(1)) || is_sign(Some(at + 1))
+        word.contains(CURRENCY_SIGNS) || is_sign(at.checked_sub(1)) || is_sign(Some(at + 1))
     });
     let cents = |word: &str| {
         let figure = word.trim_matches(|c: char| !c.is_ascii_digit());

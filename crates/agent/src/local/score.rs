@@ -6,6 +6,7 @@ use surefoot_domain::text::comparable;
 
 use super::controls::ControlExt;
 use super::places::{Place, Profile, Sighting};
+use super::prices::CURRENCY_SIGNS;
 use super::scene::Scene;
 use super::weights::{Features, WEIGHTS};
 use crate::language::lexicon::Kind;
@@ -275,7 +276,11 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .collect();
         let labels = || profile.labels.iter().flat_map(|(_, terms)| terms);
         let share = |text: &str| {
+            let unpriced: Vec<_> =
+                text.split(' ').filter(|word| !word.contains(CURRENCY_SIGNS)).collect();
             let mut terms = content(text);
+            let kept = content(&unpriced.join(" "));
+            terms.retain(|term| kept.contains(term) || self.terms.contains(term));
             terms.retain(|term| {
                 term.found_in(&self.terms) > 0.0
                     || !(term.is(Kind::Commits) || term.is(Kind::Edit))
