@@ -271,7 +271,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
             .phrase
             .words
             .iter()
-            .filter(|word| is_identifying(word))
+            .filter(|word| is_identifying(word) && (word.is_name || self.phrase.names.is_empty()))
             .map(|word| &word.term)
             .collect();
         let labels = || profile.labels.iter().flat_map(|(_, terms)| terms);
