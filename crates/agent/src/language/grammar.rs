@@ -8,7 +8,7 @@ use surefoot_domain::values::Values;
 use super::clauses::{Clause, verb_at};
 use super::conditions::{Condition, without_condition};
 use super::intent::{Companion, Intent, Manner, Reading};
-use super::lexicon::{Kind, Verb};
+use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase};
 use super::terms::compound_length;
 use super::tokens::{Sentence, Token, split_first, split_last, trim};
@@ -132,6 +132,9 @@ impl<'a> Grammar<'a> {
         let may_pass_idly =
             matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
                 && !tokens.iter().any(Token::is_literal);
+        let stand_in = LEXICON.stand_in(&tokens[0].lower);
+        readings
+            .extend(stand_in.map(|verb| vec![grammar.act_as(verb, grammar.object(&tokens[1..]))]));
         let deed = grammar.deed(tokens);
         let at = if may_pass_idly || deed.is_some() { 0 } else { readings.len() };
         // A button with the step's own verb is the closer fit.

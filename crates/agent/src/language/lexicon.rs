@@ -149,6 +149,7 @@ struct VocabularyFile {
     keys: String,
     modifier_keys: String,
     deeds: HashMap<String, String>,
+    stand_ins: HashMap<String, String>,
     verbs: HashMap<Verb, String>,
     kinds: HashMap<Kind, String>,
 }
@@ -184,6 +185,7 @@ pub struct Lexicon {
     /// Entries of several words, which count as one: "sign in" is "signin".
     compounds: HashSet<String>,
     deeds: HashMap<String, String>,
+    stand_ins: HashMap<String, String>,
     verbs: HashMap<String, Verb>,
     numbers: Vec<String>,
     ordinals: Vec<String>,
@@ -209,6 +211,7 @@ impl Lexicon {
             unknown: Entry::default(),
             compounds: HashSet::new(),
             deeds: file.deeds,
+            stand_ins: file.stand_ins,
             verbs: HashMap::new(),
             numbers: owned(&file.numbers),
             ordinals: owned(&file.ordinals),
@@ -254,6 +257,11 @@ impl Lexicon {
 
     pub fn verb(&self, words: &str) -> Option<Verb> {
         self.verbs.get(words).copied()
+    }
+
+    /// "Ask" may be done by a button that says "request".
+    pub fn stand_in(&self, verb: &str) -> Option<&str> {
+        self.stand_ins.get(verb).map(String::as_str)
     }
 
     /// "Payment" is "pay".

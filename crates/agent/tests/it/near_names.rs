@@ -132,3 +132,9 @@ fn a_field_of_another_owner_and_a_value_that_runs_on_are_refused() {
     ];
     only(page, &missing, "Set the skipper's berth to 4", "4");
 }
+
+#[test]
+fn a_noun_of_the_step_is_not_the_verb_of_a_button() {
+    let page = format!("<h1>Loans</h1>{} {}", button("Reserve", "reserve"), button("Keep", "keep"));
+    only(&page, &["Open the book", "Click Save"], "Book it", "reserve");
+}

@@ -91,7 +91,7 @@ async fn a_session_that_began_without_a_key_uses_that_of_the_goal() {
     )
     .await;
     project.run(&["--session", "s", "session", "close"]).await.exited(0);
-    assert_eq!(ran.exited(0).each("model_calls"), [3]);
+    assert_eq!(ran.exited(0).each("model_calls"), [4]);
 }
 
 #[tokio::test]
