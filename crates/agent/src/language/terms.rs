@@ -199,7 +199,7 @@ pub fn singular(word: &str) -> String {
     }
 }
 
-/// "Delivered" is "deliver". A verb that the vocabulary lacks is given as its stem.
+/// "Delivered" is "deliver". A verb that the vocabulary lacks is given as it stands.
 pub fn plain_verb(participle: &str) -> Option<String> {
     let cut = participle.strip_suffix("ed")?;
     let forms = [cut.to_owned(), format!("{cut}e"), stem(participle).to_owned()];

@@ -204,7 +204,7 @@ impl Scorer<'_, '_> {
         profile.is_in_record
             && (control.says(Kind::View)
                 || matches!(control.role, Role::Link | Role::Clickable)
-                                        && !control.says(Kind::Edit)
+                    && !control.says(Kind::Edit)
                     // A bare icon in a record does something to it.
                     && !(control.role == Role::Clickable && profile.labels.is_empty())
                     && leads())

@@ -12,6 +12,7 @@ mod fields;
 mod form;
 mod full_name;
 mod gesture;
+mod lists;
 mod open;
 pub mod search;
 mod sign_in;
