@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use surefoot_domain::observation::{Control, Observation};
 use surefoot_domain::values::Values;
 
 use crate::language::intent::{Intent, Reading};
@@ -62,7 +63,18 @@ pub struct Checklist {
 }
 
 impl Checklist {
-    /// `labels` are those of the controls in view.
+    /// The names that a page shows: those of its controls, and of records such as "Packing tape".
+    pub fn labels(seen: &Observation) -> Vec<&str> {
+        let is_name = |text: &&str| {
+            text.split(' ').count() <= LONGEST_LABEL
+                && !text.contains(',')
+                && !text.contains(" and ")
+        };
+        let lines = seen.texts.iter().map(|line| line.text.as_str()).filter(is_name);
+        seen.controls.iter().map(Control::label).chain(lines).collect()
+    }
+
+    /// `labels` are from [`Self::labels`].
     pub fn read(
         template: &str,
         values: &Values,

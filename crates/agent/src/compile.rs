@@ -35,7 +35,7 @@ impl Compiler<'_> {
             Move::SetChecked(target, checked) => Action::SetChecked { target, checked },
             Move::Press(target, keys) => {
                 let is_said = self.item.text.replace(' ', "").contains(&keys);
-                if !is_said && !["Enter", "Escape", "ArrowDown"].contains(&keys.as_str()) {
+                if !is_said && !["Enter", "Escape", "Tab", "ArrowDown"].contains(&keys.as_str()) {
                     return Err(not_admitted(&keys));
                 }
                 Action::Press { target, keys }
@@ -107,7 +107,9 @@ impl Compiler<'_> {
             },
         };
         let native = field.and_then(|field| {
-            dates::for_field(field.input_type.as_deref()?, &plain, self.month_first)
+            dates::for_field(field.input_type.as_deref()?, &plain, self.month_first).or_else(|| {
+                dates::in_pattern(&format!("{} {}", field.name, field.description), &plain)
+            })
         });
         Ok(Typed::Plain(native.unwrap_or(plain)))
     }

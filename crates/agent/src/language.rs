@@ -11,12 +11,13 @@ pub mod details;
 mod grammar;
 pub mod intent;
 pub mod lexicon;
+mod ordering;
 pub mod phrase;
 mod pointer;
 mod records;
 pub mod terms;
 pub mod tokens;
-
-pub use assignments::{name_terms, value_named};
+mod values;
 pub use clauses::split;
 pub use grammar::{Discourse, Grammar, Meaning};
+pub use values::{name_terms, value_named};

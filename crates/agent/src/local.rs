@@ -1,8 +1,11 @@
 //! The decider that needs no model: it reads an item, grounds it on the page, looks around when
 //! it must, and stops when it is unsure. It holds no rule about any site or task.
 
+mod account;
+mod cells;
 mod choice;
 mod controls;
+mod given;
 mod ground;
 mod lessons;
 mod long_lists;
@@ -29,6 +32,8 @@ use surefoot_domain::report::{Fault, FaultKind};
 use surefoot_domain::text::shorten;
 use surefoot_fit::Tuning;
 
+use self::account::Account;
+use self::given::Given;
 use self::lessons::Weighing;
 pub use self::lessons::{Label, weights_in_use};
 use self::look::Memory;
@@ -47,6 +52,7 @@ pub struct LocalDecider {
     /// An earlier item named a whole task, and its form has not been sent yet. With the task's verb, if it has its own.
     owed: Option<Phrase>,
     memory: Memory,
+    given: Given,
     choice: Choice,
     grounding: Grounding,
     tuning: Tuning,
@@ -64,6 +70,7 @@ struct Progress {
     /// Where the sending of an owed form began, while that lasts.
     sending_from: Option<usize>,
     evidence: Option<Evidence>,
+    account: Account,
 }
 
 #[async_trait]
@@ -87,19 +94,30 @@ impl Planner for LocalDecider {
     async fn propose(&mut self, situation: &Situation<'_>) -> Proposal {
         if self.item_number != situation.item_number {
             self.item_number = situation.item_number;
-            self.progress = Progress { part_start: situation.first_turn, ..Progress::default() };
+            let (part_start, account) = (situation.first_turn, Account::new(situation));
+            self.progress = Progress { part_start, account, ..Progress::default() };
         }
         self.memory.note(situation.observation);
         log::trace!("{:?} on {}", situation.item.text, serde_json::json!(situation.observation));
         self.learn(situation);
+        if let Some(fault) = self.given.check(situation) {
+            return Proposal::Stop(fault);
+        }
         let started = std::time::Instant::now();
         let mut scene = Scene::new(situation);
         scene.grounding = self.grounding;
+        self.progress.account.note_page(situation, &scene);
         let outcome = self.decide(situation, &scene);
         self.weighed = (situation.history.len(), scene.weighings.take());
         match outcome {
             Ok(Next::Make(skill, only)) => {
                 self.choice = scene.choice(skill, &only);
+                self.progress.account.note_move(situation, &scene, skill, &only);
+                if let Some(fault) =
+                    self.progress.account.shortfall().filter(|_| skill == Skill::Submit)
+                {
+                    return Proposal::Stop(fault);
+                }
                 let (controls, took) = (scene.seen.controls.len(), started.elapsed().as_micros());
                 log::trace!("chose a move among {controls} controls in {took} µs");
                 Proposal::single(skill, only)
@@ -156,6 +174,9 @@ impl LocalDecider {
             }
             let (reading, part_start) = (self.progress.reading.clone(), self.progress.part_start);
             let outcome = match reading.as_deref() {
+                Some([]) if let Some(fault) = self.progress.account.shortfall() => {
+                    Err(fault.into())
+                }
                 Some([]) if self.owed.is_some() && !owed::can_wait(situation, scene) => {
                     self.progress.sending_from = Some(situation.history.len());
                     continue;
@@ -170,6 +191,11 @@ impl LocalDecider {
                 Ok(Next::Done) => self.complete_part(situation, Vec::new()),
                 Ok(Next::Expand(parts)) => self.complete_part(situation, parts),
                 Ok(Next::Already(evidence)) => {
+                    if let Evidence::State(id) = &evidence
+                        && let Some(control) = scene.seen.control(*id)
+                    {
+                        self.progress.account.note_state(scene, control);
+                    }
                     self.progress.evidence = Some(evidence);
                     self.complete_part(situation, Vec::new());
                 }
@@ -201,13 +227,24 @@ impl LocalDecider {
 
     fn first_reading_that_applies(&mut self, context: &Context) -> Outcome {
         let mut outcome = Err(Halt::inapplicable());
+        let (mut unmet, mut has_tried_list) = (None, false);
         for reading in context.item().readings() {
             let Some((intent, rest)) = reading.split_first() else { continue };
-            // A form that accounts for every word settles what the grammar alone could not.
+            // A list that lacks "Red and Blue" may have each of them.
+            outcome = match outcome {
+                Err(Halt::Fault(fault)) if fault.kind == FaultKind::NoSuchControl => {
+                    unmet.get_or_insert(fault);
+                    Err(Halt::inapplicable())
+                }
+                outcome => outcome,
+            };
+            // A form, a label or a list that accounts for every word settles what the grammar alone could not.
             let is_tied =
                 matches!(&outcome, Err(Halt::Fault(fault)) if fault.kind == FaultKind::Ambiguous);
+            let is_list = matches!(&reading[..], [Intent::Set(_), Intent::Set(_), ..]);
+            let is_first_list = is_list && !std::mem::replace(&mut has_tried_list, true);
             if is_tied
-                && matches!(intent, Intent::Details(_))
+                && (is_first_list || matches!(intent, Intent::Details(_) | Intent::Labelled(_)))
                 && skills::advance(context, intent).is_ok()
             {
                 outcome = Err(Halt::inapplicable());
@@ -222,7 +259,10 @@ impl LocalDecider {
                 Ok(next)
             });
         }
-        outcome
+        match unmet {
+            Some(fault) if outcome.is_err() => Err(Halt::Fault(fault)),
+            _ => outcome,
+        }
     }
 
     /// Puts `parts` in the place of the intent in hand.

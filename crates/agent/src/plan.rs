@@ -143,7 +143,7 @@ pub enum Move {
     Fill(ControlId, Text),
     Select(ControlId, Vec<usize>),
     SetChecked(ControlId, bool),
-    /// Enter, Escape, or a key that the step names.
+    /// Enter, Escape, Tab, or a key that the step names.
     Press(Option<ControlId>, String),
     Scroll(Option<ControlId>, Direction),
     Drag(ControlId, ControlId),
@@ -169,6 +169,10 @@ impl Move {
 
     pub fn enter(target: ControlId) -> Self {
         Self::Press(Some(target), "Enter".to_owned())
+    }
+
+    pub fn leave(field: ControlId) -> Self {
+        Self::Press(Some(field), "Tab".to_owned())
     }
 
     pub fn target(&self) -> Option<ControlId> {

@@ -14,6 +14,7 @@ pub(crate) static SOURCE: &str = concat!(
     include_str!("../script/observe/widgets.js"),
     include_str!("../script/observe/areas.js"),
     include_str!("../script/observe/structure.js"),
+    include_str!("../script/observe/columns.js"),
     include_str!("../script/observe/caption.js"),
     include_str!("../script/observe/report.js"),
     include_str!("../script/observe/change.js"),

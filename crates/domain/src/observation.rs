@@ -57,7 +57,7 @@ impl Observation {
 pub struct Control {
     pub id: ControlId,
     pub role: Role,
-    /// The accessible name, as Chromium computes it. May be empty.
+    /// The accessible name, as Chromium computes it but for an icon font's glyphs. May be empty.
     pub name: String,
     /// What a person would take for its label when that differs from `name`: the text it shows,
     /// unattached text just before or beside it, or its column's heading.
@@ -89,6 +89,8 @@ pub struct Control {
     /// It says that it opens a menu, a list or a dialog.
     pub has_popup: bool,
     pub draggable: bool,
+    /// For a control in the heading of a column: which way that column runs.
+    pub column_order: Option<ColumnOrder>,
     /// Behind a modal dialog, or inert.
     pub inert: bool,
     /// The innermost container.
@@ -115,7 +117,11 @@ impl Control {
 
 impl std::fmt::Display for Control {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {:?}", self.role.as_str(), crate::text::shorten(self.label(), 80))
+        // Of many class names, an icon's come last.
+        let label = self.label();
+        let start = label.rmatch_indices(' ').nth(5).filter(|_| label == self.hints);
+        let label = start.map_or(label, |(at, _)| &label[at + 1..]);
+        write!(f, "{} {:?}", self.role.as_str(), crate::text::shorten(label, 80))
     }
 }
 
@@ -143,6 +149,14 @@ pub enum Role {
     /// No role of its own, but it listens for the pointer or looks as if it does.
     #[default]
     Clickable,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ColumnOrder {
+    Unsorted,
+    Ascending,
+    Descending,
 }
 
 impl Role {

@@ -2,7 +2,7 @@
 
 use super::details::Standing;
 use super::grammar::Grammar;
-use super::intent::{Assignment, Companion, Intent, Manner, Reading};
+use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON};
 use super::phrase::{Part, Phrase};
 use super::tokens::{Token, TokenKind, members, split_last};
@@ -30,18 +30,20 @@ impl Grammar<'_> {
         // What a verb such as "delete" is done to may have any word in its name.
         let takes_value =
             !verb.has(Kind::Commits) && !verb.has(Kind::Delete) || verb.has(Kind::SendMessage);
-        if let Some((record, value)) =
+        if verb.has(Kind::Edit) && verb.has(Kind::Generic) || verb.has(Kind::View) {
+            // In "edit the row with sku 7" nothing is a value.
+            if rest.iter().any(|token| token.among(&["to"])) {
+                readings.extend(self.set(said, rest).into_iter().take(1));
+            }
+        } else if let Some((record, value)) =
             given.filter(|(_, value)| takes_value && value.iter().any(|token| token.is_name))
         {
             if let Some(fields) = self.spelled_inputs(value) {
                 self.meaning.owes_submit = true;
                 return vec![fields];
             }
-            let mut filled = self.assign(said, value, Manner::Either);
-            if let Intent::Set(Assignment { field, .. }) = &mut filled {
-                *field = std::mem::take(field)
-                    .with(&self.phrase(record).only(|word| word.is_name), Part::Scope);
-            }
+            let whose = self.phrase(record).only(|word| word.is_name);
+            let filled = self.assign(said, value, Manner::Either).with_field(&whose, Part::Scope);
             readings.insert(0, vec![filled, Intent::Apply(Companion::Add)]);
             let link = rest.iter().rfind(|token| token.span.end <= value[0].span.start);
             let mut detail = self.assign(&[], value, Manner::Either);
@@ -68,7 +70,8 @@ impl Grammar<'_> {
         } else if rest.first().is_some_and(|token| token.among(&[":"]))
             || matches!(rest, [_]) && takes_value && rest[0].is_literal()
         {
-            readings.push(vec![self.assign(said, rest, Manner::Either)]);
+            let at = if rest[0].is_mark() { 0 } else { readings.len() };
+            readings.insert(at, vec![self.assign(said, rest, Manner::Either)]);
         } else if takes_value
             && !verb.has(Kind::Generic)
             && rest.last().is_some_and(Token::is_literal)
@@ -97,7 +100,11 @@ impl Grammar<'_> {
             _ if !takes_value || verb.has(Kind::Generic) => {}
             // "Address it to Ada" leaves it to the form to say what "to" is.
             [it, link, ..] if it.among(&["it"]) && link.is(Kind::Preposition) => {
-                readings.push(self.values_in(rest))
+                readings.push(self.values_in(rest));
+                // "Resolve it as fixed" may be a radio button and the list beside it.
+                let target = Phrase::default().with(&verb, Part::Verb);
+                let chosen = self.assign(&[], &rest[2..], Manner::Choose);
+                readings.push(vec![Intent::Toggle { target, on: Some(true) }, chosen]);
             }
             // "Label the key ci-runner": the verb is the field.
             [the, _, value] if the.among(&["the"]) && value.text.contains('-') => {

@@ -1,78 +1,15 @@
 //! Clauses that give a control a value: which words are the field, and which the value.
 
-use surefoot_domain::values::{Value, Values};
-
 use super::grammar::Grammar;
 use super::intent::{Assignment, Intent, Manner, Reading, Wording};
 use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase, name_runs};
-use super::terms::{Term, content};
-use super::tokens::{Sentence, Token, TokenKind, members, split_first, split_last, trim};
+use super::tokens::{Token, members, split_first, split_last, trim};
+use super::values::{name_terms, spaced, value_named};
 use crate::plan::Text;
 
 /// Where "copy" leaves its text for "paste".
 const CLIPBOARD: &str = "copied text";
-
-/// The terms of a value's name: `newTitle` and `new_title` are both "new title".
-pub fn name_terms(name: &str) -> Vec<Term> {
-    content(&spaced(name))
-}
-
-fn spaced(name: &str) -> String {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced
-}
-
-/// The one value whose name these words give, if there is one.
-pub fn value_named<'v>(values: &'v Values, words: &[Term]) -> Option<&'v str> {
-    let fit = |name: &str| {
-        let terms = name_terms(name);
-        let found: Vec<_> = terms.iter().map(|term| term.found_in(words)).collect();
-        let is_all_said = found.iter().all(|likeness| *likeness > 0.0);
-        let is_all_meant = words.iter().all(|word| word.found_in(&terms) > 0.0);
-        let unsaid = found.iter().filter(|likeness| **likeness == 0.0).count() as f32;
-        let fit = found.iter().sum::<f32>() - 0.1 * unsaid;
-        (fit > 0.0 && (is_all_said || is_all_meant)).then_some(fit)
-    };
-    let names = values.iter().map(|(name, _)| name).filter(|name| *name != Values::RUN_ID);
-    let mut fits: Vec<_> = names.filter_map(|name| Some((fit(name)?, name))).collect();
-    fits.sort_by(|a, b| b.0.total_cmp(&a.0));
-    match fits[..] {
-        [(best, _), (next, _), ..] if best - next < 0.05 => None,
-        _ => fits.first().map(|(_, name)| *name),
-    }
-}
-
-impl Wording {
-    /// `tokens` as a value, whole.
-    pub fn read(sentence: &Sentence, tokens: &[Token], values: &Values) -> Self {
-        let tokens = trim(tokens);
-        let phrase = Phrase::parse(sentence, tokens);
-        let names_secret = |name: &&str| matches!(values.get(name), Some(Value::Secret(_)));
-        let is_described =
-            tokens.first().is_some_and(|first| first.is(Kind::Article) && !first.is_name);
-        let named = value_named(values, &phrase.terms())
-            .filter(|name| (is_described || names_secret(name)) && phrase.names.is_empty());
-        match (tokens, named) {
-            ([Token { kind: TokenKind::Named(name), .. }], _) => Self::named(name, values),
-            (_, Some(name)) => Self::named(name, values),
-            _ => Self { text: Text::Words(sentence.slice(tokens)), phrase },
-        }
-    }
-    pub fn named(name: &str, values: &Values) -> Self {
-        let phrase = match values.get(name) {
-            Some(Value::Plain(text)) => Phrase::literal(text),
-            _ => Phrase::default(),
-        };
-        Self { text: Text::Named(name.to_owned()), phrase }
-    }
-}
 
 impl Grammar<'_> {
     pub(super) fn wording(&self, tokens: &[Token]) -> Wording {
@@ -244,7 +181,8 @@ impl Grammar<'_> {
         };
         let split = |tokens| {
             let tokens: &[Token] = tokens;
-            let is_into = |at: &usize| tokens[*at].among(&INTO[..2]);
+            // One within a name, as in "Included in rent", leads nowhere.
+            let is_into = |at: &usize| tokens[*at].among(&INTO[..2]) && !tokens[*at].is_name;
             // The field may have a place of its own: "X in the Name field in the billing section".
             let first = (1..tokens.len()).filter(is_into).find(|&at| {
                 tokens[at].among(&["into"])
@@ -271,12 +209,30 @@ impl Grammar<'_> {
             })
         };
         let members = members(rest);
-        let reading = if members.len() > 1 && members.iter().all(|member| split(member).is_some()) {
-            members
-                .into_iter()
-                .filter_map(split)
-                .map(|(value, field)| self.assign(field, value, Manner::Type))
-                .collect()
+        let names_value = |member: &[Token]| {
+            member.len() > 1 && value_named(self.values, &self.phrase(member).terms()).is_some()
+        };
+        let is_list = members.len() > 1
+            && members.iter().any(|member| split(member).is_some())
+            && members.iter().all(|member| split(member).is_some() || names_value(member))
+            && (split(members[0]).is_some() || split(members[members.len() - 1]).is_none());
+        // "The password in Password and in Repeat".
+        let is_more_places =
+            |more: &&[Token]| matches!(more, [link, _, ..] if link.among(&INTO[..2]));
+        if let [first, more @ ..] = &members[..]
+            && !more.is_empty()
+            && more.iter().all(is_more_places)
+            && let Some((value, field)) = split(first)
+        {
+            let fields = [field].into_iter().chain(more.iter().map(|it| &it[1..]));
+            return vec![fields.map(|field| self.assign(field, value, Manner::Type)).collect()];
+        }
+        let reading = if is_list {
+            let read = |member| match split(member) {
+                Some((value, field)) => self.assign(field, value, Manner::Type),
+                None => self.labelled_value(member),
+            };
+            members.into_iter().map(read).collect()
         } else {
             match split(rest) {
                 Some((values, field))
@@ -426,8 +382,11 @@ impl Grammar<'_> {
 
     pub(super) fn clear(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         let value = Some(Wording { text: Text::Empty, phrase: Phrase::default() });
-        let emptied =
-            Assignment { field: self.object(rest), value, manner: Manner::Type, twice: false };
+        let mut field = self.object(rest);
+        field.words.retain(|word| {
+            !(word.term.is(Kind::Everything) && rest.iter().any(|it| it.among(&["text"])))
+        });
+        let emptied = Assignment { field, value, manner: Manner::Type, twice: false };
         vec![vec![Intent::Set(emptied)], vec![self.act(said, rest)]]
     }
 

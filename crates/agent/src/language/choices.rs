@@ -1,9 +1,9 @@
-//! Clauses that pick among what a page offers: options, filters, switches and marks.
+//! Clauses that pick among what a page offers: options, switches and marks.
 
 use super::grammar::Grammar;
-use super::intent::{Companion, Intent, Manner, Reading};
-use super::lexicon::Kind;
-use super::phrase::{Part, Phrase};
+use super::intent::{Intent, Manner, Reading, Several};
+use super::lexicon::{Kind, LEXICON};
+use super::phrase::{Part, Phrase, Word};
 use super::terms::content;
 use super::tokens::{Token, members, split_first, split_last};
 use surefoot_domain::action::ClickKind;
@@ -21,6 +21,9 @@ impl Grammar<'_> {
         if matches!(rest, [only] if only.among(&["nothing", "none"]) && !only.is_name) {
             return vec![vec![Intent::Await(Phrase::default())]];
         }
+        if let Some(several) = self.several(rest, true) {
+            return vec![several];
+        }
         if self.phrase(rest).role == Some(Kind::CheckboxWord) {
             return vec![vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]];
         }
@@ -30,6 +33,16 @@ impl Grammar<'_> {
         if let Some(pairs) = pairs.filter(|pairs| pairs.len() > 1) {
             let chosen = |(value, field)| self.assign(field, value, Manner::Choose);
             readings.insert(0, pairs.into_iter().map(chosen).collect());
+        }
+        // "Ada as the owner with Net 15 terms".
+        if let Some((first, more)) = split_first(rest, &["with"])
+            && let Some((value, field)) = value_and_field(first)
+        {
+            let more = members(more).into_iter().map(|it| self.assign(&[], it, Manner::Choose));
+            readings.insert(
+                0,
+                [self.assign(field, value, Manner::Choose)].into_iter().chain(more).collect(),
+            );
         }
         if members(values).len() > 1 {
             let each =
@@ -48,51 +61,6 @@ impl Grammar<'_> {
         readings
     }
 
-    pub(super) fn filter(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let sorts = said[0].among(&["sort", "order"]);
-        // In "low to high", "to" is part of the order.
-        let links: &[&str] = if sorts { &["by", "on", "with"] } else { &["to", "by", "for", "on"] };
-        let wanted = split_first(rest, links).map_or(rest, |(_, wanted)| wanted);
-        let wanted = wanted
-            .strip_prefix(
-                &wanted[..usize::from(
-                    wanted.first().is_some_and(|word| word.among(&["show", "only"])),
-                )],
-            )
-            .unwrap_or(wanted);
-        let apply = Intent::Apply(Companion::Run);
-        let mut chosen = self.assign(&[], wanted, Manner::Choose);
-        if let Intent::Set(assignment) = &mut chosen {
-            assignment.field = std::mem::take(&mut assignment.field)
-                .with(&Phrase::plain(&said[0].lower), Part::Gloss);
-        }
-        let mut readings = vec![vec![chosen, apply.clone()]];
-        if sorts {
-            return readings;
-        }
-        readings.push([self.values_in(wanted), vec![apply.clone()]].concat());
-        // "The Sympathy occasion" names a list and its option, and is nothing to search for.
-        if let [the, value @ .., field] = wanted
-            && the.is(Kind::Article)
-            && !field.is_name
-            && !field.is(Kind::Generic)
-            && !field.lower.ends_with('s')
-            && !value.is_empty()
-            && value.iter().all(|token| token.is_name)
-        {
-            readings
-                .push(vec![self.assign(std::slice::from_ref(field), value, Manner::Choose), apply]);
-            return readings;
-        }
-        let (field, value) = self.described(wanted, true);
-        if !field.is_empty() {
-            readings.push(vec![self.assign(&field, value, Manner::Either), apply]);
-        }
-        readings
-            .push(vec![Intent::Search { query: self.wording(value), place: Phrase::default() }]);
-        readings
-    }
-
     pub(super) fn toggle(
         &mut self,
         said: &[Token],
@@ -104,13 +72,34 @@ impl Grammar<'_> {
         {
             return self.set(said, rest);
         }
+        let ends_in_state =
+            |it: &&[Token]| matches!(it, [_, .., state] if state.among(&["on", "off"]));
+        if on.is_none() && members(rest).len() > 1 && members(rest).iter().all(ends_in_state) {
+            let each = members(rest)
+                .into_iter()
+                .flat_map(|it| self.toggle(said, it, None).into_iter().next());
+            return vec![each.flatten().collect()];
+        }
         let (rest, on) = match rest {
             [rest @ .., state] if on.is_none() && state.among(&["on", "off"]) => {
                 (rest, Some(state.among(&["on"])))
             }
             _ => (rest, on),
         };
-        let toggle = |tokens| Intent::Toggle { target: self.object(tokens), on };
+        if let Some(several) = on.and_then(|on| self.several(rest, on)) {
+            return vec![several];
+        }
+        let ticks =
+            !said[0].among(&["turn", "switch", "enable", "disable", "activate", "deactivate"]);
+        let toggle = |tokens| {
+            let mut target = self.object(tokens);
+            // A row's own box selects it, and turns nothing on.
+            if !ticks && !target.terms().contains(&content("select")[0]) {
+                target.excluded.extend(content("select"));
+                target = target.with(&Phrase::plain("switch"), Part::Gloss);
+            }
+            Intent::Toggle { target, on }
+        };
         let mut readings = vec![vec![toggle(rest)]];
         if members(rest).len() > 1 {
             // One box for "Ada and Bo" would leave the other as it is.
@@ -120,7 +109,46 @@ impl Grammar<'_> {
                 .insert(usize::from(!are_named), members(rest).into_iter().map(toggle).collect());
         }
         readings.push(vec![self.act(said, rest)]);
+        // The boxes may be in a closed list, which the last word names.
+        if let [the, options @ .., list] = rest
+            && ticks
+            && on == Some(true)
+            && the.is(Kind::Article)
+            && !list.is_name
+            && options.iter().any(|token| token.is_name)
+        {
+            let list = std::slice::from_ref(list);
+            readings.push(
+                members(options)
+                    .into_iter()
+                    .map(|it| self.assign(list, it, Manner::Pick))
+                    .collect(),
+            );
+        }
         readings
+    }
+
+    /// "Both of Ada's requests", "all three files", "every photo except Dock". A plain "all" has a box of its own.
+    fn several(&self, rest: &[Token], on: bool) -> Option<Reading> {
+        let (rest, except) = split_first(rest, &["except"]).unwrap_or((rest, &[]));
+        let (count, things) = match rest {
+            [both, things @ ..] if both.among(&["both"]) && members(things).len() == 1 => {
+                (Some(2), things)
+            }
+            [all, count, things @ ..]
+                if all.among(&["all"])
+                    && let Some(count) = LEXICON.number(&count.lower) =>
+            {
+                (Some(count), things)
+            }
+            [all, things @ ..] if all.is(Kind::Everything) && !except.is_empty() => (None, things),
+            _ => return None,
+        };
+        let mut target = self.phrase(things).with(&self.setting, Part::Scope);
+        let is_noun = |word: &&mut Word| word.part == Part::Head && !word.is_name;
+        target.words.iter_mut().rfind(is_noun).into_iter().for_each(|noun| noun.part = Part::Gloss);
+        let except = members(except).into_iter().map(|one| self.phrase(one)).collect();
+        Some(vec![Intent::ToggleEach(Several { target, count, except, on })])
     }
 
     pub(super) fn mark(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -137,6 +165,9 @@ impl Grammar<'_> {
         let named =
             Phrase { text: wanted.text.clone(), ..Phrase::default() }.with(&wanted, Part::Verb);
         let mut readings = vec![toggle(named.with(&record, Part::Scope))];
+        if state.iter().any(|token| token.among(&["with", "and", ","])) {
+            readings.push(self.values_in(state));
+        }
         if said[0].among(&["flag"]) && !rest.iter().any(|token| token.among(&["as"])) {
             readings.insert(0, vec![self.act(said, rest)]);
         }
@@ -144,11 +175,9 @@ impl Grammar<'_> {
             readings.push(vec![
                 self.act_as(&wanted.text, record.clone().with(&Phrase::plain("mark"), Part::Gloss)),
             ]);
-            let mut chosen = self.assign(&[], state, Manner::Choose);
-            if let Intent::Set(assignment) = &mut chosen {
-                assignment.field = std::mem::take(&mut assignment.field).with(&record, Part::Scope);
-            }
-            readings.push(vec![chosen]);
+            readings.push(vec![
+                self.assign(&[], state, Manner::Choose).with_field(&record, Part::Scope),
+            ]);
         }
         if wanted.terms().iter().any(|term| term.found_in(&content("done")) > 0.0) {
             readings.push(toggle(

@@ -72,6 +72,13 @@ fn skip_lead_in(mut tokens: &[Token]) -> &[Token] {
             first.among(&["to"]) && verb_at(rest).is_some_and(|(verb, _)| verb == Verb::Find);
         if first.is_mark() || is_lead_in || is_purpose {
             tokens = rest;
+        } else if let [to, rest @ ..] = rest
+            && first.among(&["choose", "opt", "decide", "try", "attempt"])
+            && to.among(&["to"])
+            && !to.is_name
+            && !rest.is_empty()
+        {
+            tokens = rest;
         } else if first.among(&["after"]) && rest.first().is_some_and(|next| next.among(&["that"]))
         {
             tokens = &rest[1..];
@@ -158,7 +165,9 @@ fn starts_clause(tokens: &[Token]) -> bool {
             let own = rest.iter().take_while(|token| !token.among(&[",", ";", "and"]));
             has_object
                 || rest.first().is_some_and(|next| next.is_name)
-                || own.skip(1).any(|token| token.among(&["into"]))
+                || own.skip(1).any(|token| {
+                    token.among(&["into"]) || first.among(&["type"]) && token.among(&["as", "in"])
+                })
         }
         Some(_) => !first.lower.ends_with("ing") || !rest.is_empty(),
         None => {
@@ -180,6 +189,7 @@ fn counted<'a>(written: &'a [Token], setting: &'a [Token]) -> Clause<'a> {
         let is_word =
             |words: &[&str]| token.among(words) && !token.is_name && !clause.tokens.is_empty();
         let is_confirmed = confirms_password(written, written.len() - rest.len());
+        let is_described = matches!(&clause.tokens[..], [.., is, done] if is.is(Kind::Filler) && done.lower.ends_with("ed"));
         rest = after;
         match (count, after) {
             (_, [_, _, after @ ..]) if is_confirmed => (clause.times, rest) = (2, after),
@@ -195,7 +205,8 @@ fn counted<'a>(written: &'a [Token], setting: &'a [Token]) -> Clause<'a> {
                 clause.again = true;
                 rest = after;
             }
-            _ if is_word(&["twice"]) => clause.times = 2,
+            // "The coupon that was applied twice" counts nothing.
+            _ if is_word(&["twice"]) && !is_described => clause.times = 2,
             _ if is_word(&["thrice"]) => clause.times = 3,
             (_, [] | [_])
                 if is_word(&["once", "exactly", "only"])

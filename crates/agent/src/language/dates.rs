@@ -79,9 +79,39 @@ pub fn for_field(input_type: &str, text: &str, month_first: bool) -> Option<Stri
     }
 }
 
+/// `text` as a field's `prompt` asks for it, as in "DD/MM/YYYY". Figures that could be read two ways stay as written.
+pub fn in_pattern(prompt: &str, text: &str) -> Option<String> {
+    let (named, numbers) = pieces(text);
+    let is_plain = text.split_whitespace().count() <= 3;
+    let is_clear = is_plain && (named.is_some() || numbers.first().is_some_and(|year| *year > 999));
+    let day = date(text, true).filter(|_| is_clear)?;
+    let prompt = prompt.to_lowercase();
+    let is_pattern =
+        |word: &&str| word.len() == 10 && ["dd", "mm", "yyyy"].iter().all(|it| word.contains(it));
+    let pattern = prompt.split(|c| !"dmy/.-".contains(c)).find(is_pattern)?;
+    Some(
+        day.strftime(&pattern.replace("yyyy", "%Y").replace("dd", "%d").replace("mm", "%m"))
+            .to_string(),
+    )
+}
+
+/// Whether `word` may be a piece of a date that `text` gives.
+pub fn is_part(word: &str, text: &str) -> bool {
+    let is_figure = word.starts_with(|c: char| c.is_ascii_digit());
+    pieces(text).1.iter().any(|year| *year > 999) && (is_figure || LEXICON.month(word).is_some())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_date_is_written_as_its_field_prompts_unless_it_could_be_read_two_ways() {
+        assert_eq!(in_pattern("Due (DD.MM.YYYY)", "March 4, 2027").as_deref(), Some("04.03.2027"));
+        assert_eq!(in_pattern("mm/dd/yyyy", "2027-03-04").as_deref(), Some("03/04/2027"));
+        assert_eq!(in_pattern("dd/mm/yyyy", "03/04/2027"), None);
+        assert_eq!(in_pattern("Due date", "2027-03-04"), None);
+    }
 
     #[test]
     fn native_fields_get_the_iso_form_of_what_was_written() {

@@ -11,7 +11,7 @@ use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase};
 use super::terms::compound_length;
-use super::tokens::{Sentence, Token, split_first, split_last, trim};
+use super::tokens::{Sentence, Token, members, split_first, split_last, trim};
 
 /// What earlier clauses were about, for "it" and "the renamed book".
 #[derive(Debug, Clone, Default)]
@@ -22,6 +22,8 @@ pub struct Discourse {
 #[derive(Debug, Clone, Default)]
 pub struct Meaning {
     pub readings: Vec<Reading>,
+    /// Its words after the verb, which its moves have to account for.
+    pub said: Phrase,
     pub times: usize,
     /// `times` is how many of a thing, which a quantity field can say at once.
     pub is_quantity: bool,
@@ -101,7 +103,13 @@ impl<'a> Grammar<'a> {
         grammar.meaning.is_optional = condition.is_some();
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
-        let verb = verb_at(tokens).filter(|(_, length)| *length >= first_word);
+        // "Name: Ada, team: Sales" has labels, and no verb.
+        let is_labelled = |member: &&[Token]| matches!(member, [_, colon, _, ..] | [_, _, colon, _, ..] if colon.among(&[":"]));
+        let is_listed = members(tokens).len() > 1 && members(tokens).iter().all(is_labelled);
+        let verb = verb_at(tokens).filter(|(verb, length)| {
+            let is_noun = *verb == Verb::Call || is_listed && *length == 1;
+            *length >= first_word && !(is_noun && tokens.get(1).is_some_and(|it| it.among(&[":"])))
+        });
         let mut readings = match verb {
             _ if let Some(sought) = grammar.sought_until(tokens) => vec![vec![sought]],
             _ if let Some(refused) = refused(tokens) => {
@@ -118,6 +126,23 @@ impl<'a> Grammar<'a> {
             None => {
                 let mut readings =
                     grammar.action(&tokens[..first_word], trim(&tokens[first_word..]));
+                // "Alerts tab".
+                if tokens.last().is_some_and(|noun| noun.among(&["tab", "button", "link"]))
+                    && tokens.len() == 2
+                    && !tokens[0].is(Kind::Commits)
+                    && !tokens[0].is(Kind::Acts)
+                {
+                    readings.insert(
+                        0,
+                        vec![Intent::Press {
+                            target: grammar.phrase(tokens),
+                            kind: ClickKind::Single,
+                        }],
+                    );
+                }
+                if is_listed {
+                    readings.insert(0, grammar.labelled_values(tokens));
+                }
                 // The first word may be a label, as in "Subject is Monday".
                 if tokens.iter().any(|token| token.is_name)
                     && !tokens[0].is(Kind::Commits)
@@ -136,7 +161,9 @@ impl<'a> Grammar<'a> {
         readings
             .extend(stand_in.map(|verb| vec![grammar.act_as(verb, grammar.object(&tokens[1..]))]));
         let deed = grammar.deed(tokens);
-        let at = if may_pass_idly || deed.is_some() { 0 } else { readings.len() };
+        // "Open Purchasing, then New order" goes on to a label.
+        let is_label = verb.is_none() && tokens[0].is_name;
+        let at = if may_pass_idly || is_label || deed.is_some() { 0 } else { readings.len() };
         // A button with the step's own verb is the closer fit.
         let acts = |reading: Option<&Reading>| {
             matches!(reading.map(Vec::as_slice), Some([Intent::Act(_)]))
@@ -144,8 +171,15 @@ impl<'a> Grammar<'a> {
         let place = usize::from(acts(readings.first()) && acts(deed.as_ref()));
         readings.splice(place..place, deed);
         readings.insert(at, vec![Intent::Labelled(sentence.slice(tokens))]);
+        // "More > Delete" has no verb, and in "Set status > Done" it is part of a label.
+        if !matches!(verb, Some((Verb::Press | Verb::Open | Verb::Choose | Verb::Type, _)))
+            && !tokens.iter().any(Token::is_literal)
+        {
+            readings.splice(0..0, grammar.menu_path(tokens));
+        }
         let owes_submit = grammar.meaning.owes_submit && !withholds;
-        Meaning { readings, owes_submit, withholds, ..grammar.meaning }
+        let said = grammar.phrase(&tokens[verb.map_or(first_word, |(_, length)| length)..]);
+        Meaning { readings, said, owes_submit, withholds, ..grammar.meaning }
     }
 
     fn read(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
@@ -196,6 +230,12 @@ impl<'a> Grammar<'a> {
             {
                 self.endow(said, rest)
             }
+            Verb::Set
+                if said[0].among(&["switch"])
+                    && rest.last().is_some_and(|state| state.among(&["on", "off"])) =>
+            {
+                self.turn(said, rest)
+            }
             Verb::Type | Verb::Fill | Verb::Set => {
                 let mut readings = match verb {
                     Verb::Type => self.enter(rest),
@@ -205,6 +245,12 @@ impl<'a> Grammar<'a> {
                 self.twice_if_said(rest, &mut readings);
                 // "2 adults" is a value and its label, if a form has that label.
                 let counts = matches!(rest, [figure, noun, ..] if figure.text.parse::<u32>().is_ok() && !figure.is_literal() && !noun.is_name && !noun.is(Kind::Preposition));
+                if counts
+                    && let Some((_, record)) = split_first(rest, &["for"])
+                    && !record.is_empty()
+                {
+                    readings.insert(0, vec![self.assign(&rest[1..], &rest[..1], Manner::Type)]);
+                }
                 readings.insert(if counts { 0 } else { readings.len() }, self.values_in(rest));
                 readings
             }
@@ -342,6 +388,10 @@ impl<'a> Grammar<'a> {
             Some((_, place)) if !place.is_empty() => {
                 vec![vec![self.act(said, rest)], vec![self.act_as("add", self.object(rest))]]
             }
+            // "Store it Chilled" gives a value.
+            _ if said[0].among(&["store"]) => {
+                vec![self.values_in(rest), submit, vec![self.act(said, rest)]]
+            }
             _ => vec![submit, vec![self.act(said, rest)]],
         }
     }
@@ -375,6 +425,14 @@ impl<'a> Grammar<'a> {
             let answers =
                 given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
             readings.splice(1..1, answers);
+            readings
+                .push(vec![Intent::Press { target: self.phrase(rest), kind: ClickKind::Single }]);
+        }
+        if said[0].among(&["confirm"]) && words.has(Kind::Password) {
+            readings.insert(
+                0,
+                vec![self.labelled_value(rest).with_field(&Phrase::plain("confirm"), Part::Gloss)],
+            );
         }
         if verb == Verb::Accept
             && !(said[0].among(&["confirm"]) && words.has(Kind::Order))

@@ -2,8 +2,10 @@
 
 use surefoot_domain::action::{ClickKind, Direction};
 
+use surefoot_domain::observation::ColumnOrder;
+
 use super::details::Details;
-use super::phrase::Phrase;
+use super::phrase::{Part, Phrase};
 use crate::plan::Text;
 
 /// One way to take a clause: things to do in order.
@@ -37,6 +39,12 @@ pub enum Intent {
     Toggle {
         target: Phrase,
         on: Option<bool>,
+    },
+    ToggleEach(Several),
+    /// By the heading of a column.
+    Sort {
+        column: Phrase,
+        order: Option<ColumnOrder>,
     },
     Search {
         query: Wording,
@@ -102,6 +110,17 @@ pub enum Intent {
 }
 
 impl Intent {
+    /// This assignment, with more words for its field.
+    #[must_use]
+    pub(super) fn with_field(self, words: &Phrase, part: Part) -> Self {
+        match self {
+            Self::Set(given) => {
+                Self::Set(Assignment { field: given.field.with(words, part), ..given })
+            }
+            other => other,
+        }
+    }
+
     /// Whether it puts something into a form.
     pub fn fills(&self) -> bool {
         matches!(
@@ -110,6 +129,7 @@ impl Intent {
                 | Self::Details(_)
                 | Self::FillForm(_)
                 | Self::Toggle { .. }
+                | Self::ToggleEach(_)
                 | Self::Upload { .. }
         )
     }
@@ -127,6 +147,16 @@ impl Intent {
                 | Self::Reload
         )
     }
+}
+
+/// All the boxes that fit a description.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Several {
+    pub target: Phrase,
+    /// From "both" or "all three".
+    pub count: Option<usize>,
+    pub except: Vec<Phrase>,
+    pub on: bool,
 }
 
 /// A value for a control.
@@ -147,6 +177,8 @@ pub enum Manner {
     Type,
     /// The step says to choose it from what the page offers.
     Choose,
+    /// The same, but only if the page has the list that the step names.
+    Pick,
     #[default]
     Either,
     /// It is the record's name, whatever the page calls that field.

@@ -137,6 +137,12 @@ pub enum Kind {
     Letter,
     Drafts,
     Prose,
+    Ascending,
+    Descending,
+    Date,
+    Size,
+    Colour,
+    Provisional,
 }
 
 #[derive(Deserialize)]

@@ -120,6 +120,11 @@ impl Phrase {
                 // In "the one who is based in Leeds" only the name has to be found.
                 let part = if restricting && token.is_name { Part::Scope } else { part };
                 phrase.add(&sentence.slice(run), part, token.is_name, token.is_literal());
+            } else if is_appearance(&tokens[at - 1..]) {
+                phrase.add(&token.text, Part::Gloss, false, false);
+            } else if token.is(Kind::ListWord) && next.is_some_and(|next| next.is(Kind::LinkWord)) {
+                // "The select link" is a link.
+                phrase.add(&token.text, part, true, false);
             } else if token.among(&["all"]) && at > 1 && tokens[at - 2].is(Kind::Pronoun) {
                 // "Add it all" is "add it".
             } else if is_link(token, next) && !phrase.words.is_empty() && !token.is(Kind::Naming) {
@@ -147,6 +152,11 @@ impl Phrase {
                         && (token.is(Kind::Edit) || token.is(Kind::View) || token.is(Kind::More))
                         || token.is(Kind::More)
                             && next.is_some_and(|next| next.among(&["of", "for", "menu"]))
+                        || token.is(Kind::Edit)
+                            && at == 1
+                            && next.is_some_and(|next| {
+                                next.among(&["on", "for", "next", "in", "beside"])
+                            })
                         || token.is(Kind::Repeat) && phrase.has(Kind::Password));
                 phrase.add(&token.text, part, is_label, false);
             }
@@ -264,6 +274,19 @@ impl Phrase {
             ..Self::default()
         }
     }
+}
+
+/// "The big text area" and "the red trash button" are known without their size or colour.
+fn is_appearance(tokens: &[Token]) -> bool {
+    let [looks, rest @ ..] = tokens else { return false };
+    let is_role = |at: usize| {
+        let run: Vec<_> = rest.iter().skip(at).take(2).map(|it| it.lower.as_str()).collect();
+        terms(&run.join(" "))
+            .first()
+            .is_some_and(|it| ROLE_WORDS[..3].iter().any(|role| it.is(*role)))
+    };
+    looks.is(Kind::Size) && is_role(0) && !rest[0].is(Kind::ButtonWord)
+        || (looks.is(Kind::Size) || looks.is(Kind::Colour)) && is_role(1) && !is_role(0)
 }
 
 /// A participle that only leads to a name, as in "the card ending in 4471" or "the order placed by Ada".

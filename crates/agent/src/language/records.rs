@@ -93,6 +93,18 @@ impl Grammar<'_> {
         if let Some(path) = self.menu_path(rest) {
             return vec![path];
         }
+        // "Show 10 rows per page".
+        if let [count, field @ ..] = rest
+            && said[0].among(&["show", "display"])
+            && count.text.parse::<u32>().is_ok()
+            && field.first().is_some_and(|noun| !noun.is_name)
+        {
+            return vec![vec![
+                self.assign(&[], &rest[..1], Manner::Choose)
+                    .with_field(&self.phrase(field), Part::Gloss),
+            ]];
+        }
+
         let is_list =
             rest.iter().any(|token| token.among(&["list", "table", "results", "previous"]))
                 && rest.iter().all(|token| {
@@ -116,6 +128,9 @@ impl Grammar<'_> {
         let mut readings = vec![vec![Intent::Open(target.clone())]];
         if said[0].among(&["reopen", "re-open"]) {
             readings.insert(0, vec![self.act_as("reopen", target.clone())]);
+            if rest.iter().any(|token| token.among(&["menu"])) {
+                return vec![readings.remove(0)];
+            }
         }
         if for_editing.is_some() {
             return vec![vec![self.act_as("edit", target)], readings.remove(0)];
@@ -136,6 +151,11 @@ impl Grammar<'_> {
             // "Show annual prices for Germany" may be two settings of this page.
             let chosen = |value| self.assign(&[], value, Manner::Choose);
             readings.push(vec![chosen(first), chosen(second)]);
+        }
+        // "Show the frozen members".
+        if said[0].among(&["show", "display"]) && target.names.is_empty() && target.words.len() > 1
+        {
+            readings.extend(self.filter(said, rest).into_iter().take(1));
         }
         if said[0].among(&["expand"]) {
             readings.push(vec![self.act_as("expand", target)]);
@@ -311,23 +331,33 @@ impl Grammar<'_> {
             readings.push(each.collect());
         }
         if !place.is_empty() && (is_it || !said[0].among(&["add", "put"])) {
-            let mut chosen = self.assign(&[], place, Manner::Choose);
-            if let Intent::Set(assignment) = &mut chosen
-                && !is_it
-            {
-                assignment.field = std::mem::take(&mut assignment.field).with(&object, Part::Scope);
-            }
+            let record = if is_it { &Phrase::default() } else { &object };
+            let chosen = self
+                .assign(&[], place, Manner::Choose)
+                .with_field(record, Part::Scope)
+                .with_field(&Phrase::plain(&said[0].lower), Part::Gloss);
             // "Assign it to Ada" is a choice before it is a button, which may be "Assign to me".
             let at = if is_it && said[0].among(&["assign", "file"]) { 0 } else { readings.len() };
-            if let Intent::Set(assignment) = &mut chosen {
-                assignment.field = std::mem::take(&mut assignment.field)
-                    .with(&Phrase::plain(&said[0].lower), Part::Gloss);
-            }
             readings.insert(at, then_add(chosen));
+        } else if !self.phrase(place).is_vague() && said[0].among(&["add"]) {
+            // "Add Java and SQL to his skills".
+            let each = members(thing).into_iter().map(|it| self.assign(place, it, Manner::Pick));
+            readings.push(each.collect());
+        }
+        if said[0].among(&["put"])
+            && !is_it
+            && rest.iter().any(|it| it.among(&["in", "into", "as"]))
+        {
+            let typed = self.enter(rest).into_iter().filter(
+                |reading| matches!(&reading[..], [Intent::Set(given)] if !given.field.is_empty()),
+            );
+            readings.extend(typed);
         }
         if let Some((values, field)) =
             split_last(rest, &["as"]).filter(|_| place.is_empty() && !is_it)
-            && members(values).iter().all(|value| value.iter().all(|token| token.is_name))
+            && members(values)
+                .iter()
+                .all(|value| value.iter().all(|token| token.is_name || token.is(Kind::Article)))
         {
             let each =
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
@@ -349,7 +379,32 @@ impl Grammar<'_> {
             if names_field {
                 let is_for_it = place.iter().all(|token| token.is(Kind::Pronoun));
                 let at = if is_for_it && !place.is_empty() { 0 } else { readings.len() };
-                readings.insert(at, then_add(self.labelled_value(thing)));
+                let (field, values) = self.described(thing, true);
+                let each = members(values);
+                let is_list = each.len() > 1 && field.iter().any(|it| it.lower.ends_with('s'));
+                readings.insert(
+                    at,
+                    match is_list {
+                        true => each
+                            .into_iter()
+                            .flat_map(|it| then_add(self.assign(&field, it, Manner::Either)))
+                            .collect(),
+                        false => then_add(self.labelled_value(thing)),
+                    },
+                );
+            }
+            // "Add the flavours cherry and vanilla".
+            if let [the, field, values @ ..] = rest
+                && the.among(&["the"])
+                && !field.is_name
+                && !field.is(Kind::Generic)
+                && !values.is_empty()
+                && members(values).iter().all(|it| matches!(it, [word] if !word.is_name))
+            {
+                let field = std::slice::from_ref(field);
+                let each =
+                    members(values).into_iter().map(|it| self.assign(field, it, Manner::Either));
+                readings.push(each.flat_map(then_add).collect());
             }
             let is_new = is_labelled
                 || thing
@@ -377,9 +432,15 @@ impl Grammar<'_> {
 
     pub(super) fn take_out(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         match split_last(rest, &["out", "off"]) {
-            Some((thing, place)) => vec![vec![
-                self.act_as("remove", self.object(thing).with(&self.phrase(place), Part::Scope)),
-            ]],
+            Some((thing, place)) => {
+                vec![
+                    vec![self.act(said, rest)],
+                    vec![self.act_as(
+                        "remove",
+                        self.object(thing).with(&self.phrase(place), Part::Scope),
+                    )],
+                ]
+            }
             None if said.len() > 1 => vec![vec![self.act_as("remove", self.object(rest))]],
             None => [vec![vec![self.act(said, rest)]], self.choose(rest)].concat(),
         }

@@ -53,9 +53,12 @@ impl Term {
     pub fn likeness(&self, other: &Self) -> f32 {
         if self.base == other.base {
             SAME
-        } else if !self.is_number() && stem(&self.base) == stem(&other.base) {
+        } else if !self.is_number() && are_inflections(&self.base, &other.base) {
             INFLECTED
-        } else if self.entry.is_synonym_of(other.entry) {
+        } else if self.entry.is_synonym_of(other.entry)
+            || is_noun_of(&self.base, &other.base)
+            || is_noun_of(&other.base, &self.base)
+        {
             SYNONYM
         } else {
             0.0
@@ -177,7 +180,7 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// An icon font's glyph, which means nothing outside that font.
 fn is_font_icon(c: char) -> bool {
-    ('\u{e000}'..='\u{f8ff}').contains(&c)
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 /// Scripts that put no space between words are compared a character at a time.
@@ -206,6 +209,19 @@ pub fn plain_verb(participle: &str) -> Option<String> {
     Some(
         forms.into_iter().find(|form| LEXICON.knows(form)).unwrap_or_else(|| participle.to_owned()),
     )
+}
+
+/// "Hall" and "Hale" have one stem, but neither is a form of the other.
+fn are_inflections(one: &str, other: &str) -> bool {
+    let is_inflected = |word: &str| word.ends_with("ed") || word.ends_with("ing");
+    (is_inflected(one) || is_inflected(other)) && stem(one) == stem(other)
+}
+
+/// "Collection" and "collected". A short stem is more likely chance, as in "edition".
+fn is_noun_of(noun: &str, participle: &str) -> bool {
+    participle.strip_suffix("ed").is_some_and(|stem| {
+        stem.len() >= 5 && matches!(noun.strip_prefix(stem), Some("ion" | "ation" | "ment"))
+    })
 }
 
 /// What "save", "saved" and "saving" have in common.
@@ -240,9 +256,14 @@ mod tests {
 
     #[test]
     fn words_that_only_look_alike_are_unrelated() {
-        for (a, b) in
-            [("edit", "edition"), ("sign in", "sign out"), ("12", "12.50"), ("100", "1000")]
-        {
+        for (a, b) in [
+            ("edit", "edition"),
+            ("Hall", "Hale"),
+            ("Ann", "Anne"),
+            ("sign in", "sign out"),
+            ("12", "12.50"),
+            ("100", "1000"),
+        ] {
             assert_eq!(likeness(a, b), 0.0, "{a} and {b}");
         }
     }

@@ -90,6 +90,7 @@ impl Sentence {
             }
         }
         sentence.cut(&named);
+        sentence.drop_commas_of_dates();
         sentence.mark_names();
         sentence.join_spelled_values(values);
         for label in labels {
@@ -102,7 +103,11 @@ impl Sentence {
     pub fn spot_names(&mut self, labels: &[&str]) {
         let is_closed = |next: Option<&Token>| {
             next.is_none_or(|next| {
-                next.is_mark() || next.among(&["and", "then"]) || next.is(Kind::Preposition)
+                let is_noun = !next.is_name && next.is(Kind::Generic);
+                next.is_mark()
+                    || next.among(&["and", "then", "on", "off"])
+                    || next.is(Kind::Preposition)
+                    || is_noun
             })
         };
         for first in 1..self.tokens.len() {
@@ -186,6 +191,21 @@ impl Sentence {
     fn push(&mut self, kind: TokenKind, inner: Range<usize>, span: Range<usize>) {
         let text = self.text[inner].to_owned();
         self.tokens.push(Token { kind, lower: text.to_lowercase(), text, span, is_name: false });
+    }
+
+    /// The one in "March 4, 2027" parts no list.
+    fn drop_commas_of_dates(&mut self) {
+        let is_date = |run: &[Token]| {
+            LEXICON.month(&run[0].lower).is_some()
+                && run[2].among(&[","])
+                && run[3].text.len() == 4
+                && [&run[1], &run[3]]
+                    .iter()
+                    .all(|it| it.text.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        while let Some(at) = self.tokens.windows(4).position(is_date) {
+            self.tokens.remove(at + 2);
+        }
     }
 
     fn mark_names(&mut self) {

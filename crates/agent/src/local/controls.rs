@@ -22,6 +22,10 @@ pub trait ControlExt {
     fn destination(&self, here: &str) -> Option<&str>;
     /// The words of its label or, with none, of whatever else names it.
     fn words(&self) -> Vec<Term>;
+    /// Its name begins with that of a picture, as in "plus Add member", which no one sees as words.
+    fn has_spoken_icon(&self) -> bool;
+    /// It is a bin or a pencil, and "Actions" is only its column.
+    fn is_icon_under_heading(&self) -> bool;
     fn says(&self, kind: Kind) -> bool;
     /// As [`Self::says`], counting its placeholder, title, id and classes too.
     fn suggests(&self, kind: Kind) -> bool;
@@ -68,7 +72,10 @@ impl ControlExt for Control {
     }
 
     fn is_search(&self) -> bool {
-        self.is_typed() && (self.role == Role::Searchbox || self.suggests(Kind::Search))
+        // A drop-down searches only its own options.
+        let is_list = self.role == Role::Combobox
+            && (self.read_only || self.hints.split(' ').any(|hint| hint == "select"));
+        self.is_typed() && !is_list && (self.role == Role::Searchbox || self.suggests(Kind::Search))
     }
 
     fn is_blank(&self) -> bool {
@@ -98,9 +105,26 @@ impl ControlExt for Control {
     }
 
     fn words(&self) -> Vec<Term> {
-        let mut labels =
-            [&self.name, &self.caption, &self.description].into_iter().map(|text| content(text));
+        let labels = [&self.name, &self.caption, &self.description].into_iter();
+        let skipped = if self.is_icon_under_heading() { 2 } else { self.has_spoken_icon().into() };
+        let mut labels = labels.skip(skipped).map(|text| content(text));
         labels.find(|words| !words.is_empty()).unwrap_or_else(|| identifier_terms(&self.hints))
+    }
+
+    fn is_icon_under_heading(&self) -> bool {
+        self.name.is_empty()
+            && self.is_pressable()
+            && matches!(&content(&self.caption)[..], [only] if only.is(Kind::More))
+            && identifier_terms(&self.hints)
+                .iter()
+                .any(|it| it.is(Kind::Delete) || it.is(Kind::Edit))
+    }
+
+    fn has_spoken_icon(&self) -> bool {
+        let icon =
+            self.name.strip_suffix(self.caption.as_str()).and_then(|it| it.strip_suffix(' '));
+        self.caption.starts_with(char::is_uppercase)
+            && icon.is_some_and(|icon| icon.chars().all(|c| c.is_ascii_lowercase() || c == '-'))
     }
 
     fn says(&self, kind: Kind) -> bool {
@@ -125,7 +149,7 @@ impl ControlExt for Control {
 
     fn commits(&self) -> bool {
         let words = self.words();
-        let is_hinted = self.label() == self.hints;
+        let is_hinted = self.label() == self.hints || self.is_icon_under_heading();
         self.is_pressable()
             && words
                 .iter()

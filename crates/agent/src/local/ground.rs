@@ -11,13 +11,14 @@ use super::score::{Candidate, Purpose, Scorer};
 use super::weights::Features;
 
 use crate::describe::control_in_place;
+use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Position, Word};
 
 const MOST_SHOWN: usize = 4;
 /// Those further down would teach a fit nothing.
 const MOST_WEIGHED: usize = 8;
 /// Candidates this close in recall are "several alike", for "the second".
-const ALIKE: f32 = 0.08;
+pub const ALIKE: f32 = 0.08;
 
 /// A control, and which of its options if it is one of those that is on offer.
 pub type Offer<'c> = (&'c Control, Option<usize>);
@@ -234,6 +235,15 @@ impl<'a> Scene<'a> {
             && (one.role == Role::Clickable
                 || other.role == Role::Clickable
                 || overlap(one, other));
+        // A drop-down and the field in it, or an option and its box.
+        let is_part = |whole: &Control, part: &Control| {
+            let fits = match whole.role {
+                Role::Combobox => part.is_typed(),
+                role => role == Role::Option && part.is_toggle(),
+            };
+            fits && whole.label() == part.label() && overlap(whole, part)
+        };
+        let is_nested = is_nested || is_part(one, other) || is_part(other, one);
         let sends_same_form =
             one.submits && other.submits && one.form == other.form && one.label() == other.label();
         let is_listed = |control: &Control| {
@@ -241,7 +251,15 @@ impl<'a> Scene<'a> {
                 .iter()
                 .any(|(id, _)| control.form.is_some_and(|form| self.is_inside(Some(*id), form)))
         };
+        let dialog = |control: &Control| self.within(control.container, ContainerKind::Dialog);
+        let closes = |control: &Control| {
+            control.is_pressable()
+                && control.says(Kind::Dismiss)
+                && !control.ends_something()
+                && dialog(control).is_some()
+        };
         leads_somewhere && one.href == other.href
+            || closes(one) && closes(other) && dialog(one) == dialog(other)
             || is_nested
             || sends_same_form && !is_listed(one) && !is_listed(other)
     }
@@ -264,7 +282,7 @@ impl<'a> Scene<'a> {
         let mut lists: Vec<(_, Vec<(_, &Control)>)> = Vec::new();
         let ways_in = self.usable().filter(|control| {
             matches!(control.role, Role::Link | Role::Clickable | Role::Option)
-                || control.says(crate::language::lexicon::Kind::View)
+                || control.says(Kind::View)
         });
         for control in ways_in.filter(|control| {
             !control.commits()

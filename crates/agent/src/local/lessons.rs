@@ -68,7 +68,7 @@ impl Label {
     /// Asks for the step's first move, as if `page` had just been opened.
     pub async fn put(&self, page: &Observation, tuning: &Tuning) -> Answer {
         let (started, values) = (Instant::now(), Values::default());
-        let labels: Vec<_> = page.controls.iter().map(|control| control.label()).collect();
+        let labels = Checklist::labels(page);
         let items =
             Checklist::read(&self.step, &values, &labels, &mut Discourse::default(), false).items;
         let Some((item, upcoming)) = items.split_first() else {

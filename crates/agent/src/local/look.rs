@@ -92,10 +92,16 @@ pub fn around(context: &Context, miss: &Miss, memory: &Memory) -> Option<Next> {
         .filter(|turn| !matches!(turn.attempted, Move::Scroll(..)) && !turns_page(turn))
         .count()
         < MOST_LOOKS;
-    let ways: [Way; 14] = [
+    let ways: [Way; 15] = [
         &|look| look.finish_search(),
         &|look| look.revealed_waypoint(),
         &|look| look.opener(),
+        &|look| {
+            look.record_menu().filter(|_| {
+                look.purpose == Purpose::Act
+                    && context.item().lead().is_some_and(|lead| !lead.fills())
+            })
+        },
         &|look| look.editor(),
         &|look| look.record_menu(),
         &|look| look.subject(),

@@ -21,6 +21,9 @@ impl Scorer<'_, '_> {
         {
             return Some(Objection::Lacks(lack.base.clone()));
         }
+        if let Some(noun) = self.other_field(control, sightings) {
+            return Some(Objection::Lacks(noun.base.clone()));
+        }
         if self.purpose == Purpose::Field && !profile.is_in_record {
             return None;
         }
@@ -53,6 +56,20 @@ impl Scorer<'_, '_> {
         };
         let left_out = found().find(is_anothers).map(|(word, _)| word.term.base.clone());
         is_under_another.then_some(Objection::OtherRecord).or(left_out.map(Objection::Lacks))
+    }
+
+    /// "The delivery street" is a street, though another field is called "Delivery".
+    fn other_field(&self, control: &Control, sightings: &[Sighting]) -> Option<&Term> {
+        let mut found = self.phrase.words.iter().zip(sightings);
+        let (noun, sighting) =
+            found.rfind(|(word, _)| word.part == Part::Head && word.is_needed())?;
+        let is_theirs = |other: &Control| {
+            other.is_field() && other.id != control.id && other.words() == [noun.term.clone()]
+        };
+        (self.purpose == Purpose::Field
+            && sighting.place > Place::Record
+            && self.scene.usable().any(is_theirs))
+        .then_some(&noun.term)
     }
 
     /// "The owner's phone" is not the insurer's, and "the billing city" is not in the delivery section.

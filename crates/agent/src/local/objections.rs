@@ -79,7 +79,8 @@ impl Scorer<'_, '_> {
             Purpose::Choice => {
                 control.is_toggle()
                     && names_record
-                    && label.iter().all(|term| term.is(Kind::Generic) || term.is(Kind::Unfilled))
+                    && (label.iter().all(|term| term.is(Kind::Generic) || term.is(Kind::Unfilled))
+                        || self.scene.selects_row(control))
             }
             Purpose::Toggle => names_record || self.phrase.is_vague(),
             Purpose::Press | Purpose::Field => {
@@ -89,31 +90,41 @@ impl Scorer<'_, '_> {
                     .iter()
                     .any(|word| word.part == Part::Head && word.is_needed());
                 let is_asked = self.role_fit(control).is_some_and(|fit| fit > 1.0);
-                (is_asked || self.purpose == Purpose::Field && control.is_field()) && has_no_head
-                    // One of a numbered series, such as a code's digits, goes by the name of its group.
-|| self.purpose == Purpose::Field
-    && label.iter().any(Term::is_number)
-    && is_named_by_place
-    && !profile.is_in_record
-    && found().all(|(word, sighting)| !word.is_needed() || sighting.place <= Place::Page)
-|| self.purpose == Purpose::Field && control.is_field()
-&& control.name.is_empty()
-                        && found().all(|(word, sighting)| {
-                            !word.is_needed() || sighting.place <= Place::Section
-                        })
+                let is_field = self.purpose == Purpose::Field && control.is_field();
+                let all_within =
+                    |reach| found().all(|(word, it)| !word.is_needed() || it.place <= reach);
+                // One of a numbered series, such as a code's digits, goes by the name of its group.
+                let is_in_series =
+                    label.iter().any(Term::is_number) && is_named_by_place && !profile.is_in_record;
+                // "The trash button" is not the row's "Edit".
+                let is_called_otherwise = !(control.name.is_empty()
+                    && control.role == Role::Button)
+                    && control.is_pressable()
+                    && found().any(|(word, it)| {
+                        word.part == Part::Head && word.is_needed() && it.place > Place::Section
+                    });
+                (is_asked || is_field) && has_no_head
+                    || is_field && is_in_series && all_within(Place::Page)
+                    || is_field && control.name.is_empty() && all_within(Place::Section)
                     || is_asked
                         && is_named_by_place
-                        && (label.is_empty() || profile.is_in_record && names_record)
+                        && (label.is_empty()
+                            || profile.is_in_record && names_record && !is_called_otherwise)
             }
         };
-        let is_menu =
-            control.has_popup || control.expanded.is_some() || control.suggests(Kind::More);
+        let is_menu_button = control.has_popup || control.expanded.is_some();
+        let is_menu = is_menu_button || control.suggests(Kind::More);
         let is_meant = if self.seeks_record_menu() {
             is_menu && names_record
         } else {
             is_anchored || is_pointed_at
         };
-        if !is_meant {
+        // "The overflow menu" is not "Learn more".
+        let is_no_menu = self.terms.last().is_some_and(|noun| noun.base == "menu")
+            && !is_menu_button
+            && control.destination(&self.scene.seen.url).is_some()
+            && label.iter().all(|term| term.found_in(&self.terms) < 0.8);
+        if !is_meant || is_no_menu {
             return Some(Objection::Unrelated);
         }
         let is_in_record = |term: &Term| {
@@ -127,6 +138,13 @@ impl Scorer<'_, '_> {
         if let Some(term) = self.phrase.excluded.iter().find(rules_out) {
             return Some(Objection::Excluded(term.base.clone()));
         }
+        // "The Approved view" is no order to approve.
+        let is_only_a_state = |term: &Term| {
+            let mut alike = self.phrase.words.iter().filter(|word| word.term.likeness(term) > 0.0);
+            alike.all(|word| {
+                word.part != Part::Verb && word.term.base.ends_with("ed") && word.term != *term
+            })
+        };
         let is_unsaid = |term: &&Term| term.found_in(&self.terms) == 0.0;
         let opposes = |term: &&Term| {
             self.phrase.words.iter().any(|word| {
@@ -135,6 +153,23 @@ impl Scorer<'_, '_> {
         };
         if let Some(term) = label.iter().filter(is_unsaid).find(opposes) {
             return Some(Objection::Opposite(term.base.clone()));
+        }
+        // "Tick the nightly run" selects its row, and is no order to "Pin run".
+        if let [verb, noun] = &label[..]
+            && self.purpose == Purpose::Toggle
+            && profile.is_in_record
+            && is_unsaid(&verb)
+            && !verb.is(Kind::Unfilled)
+            && self.terms.last() == Some(noun)
+            && self.phrase.words.iter().all(|word| word.part == Part::Head)
+            && found().any(|(word, it)| word.is_needed() && it.place == Place::Record)
+            && self.scene.usable().any(|it| {
+                it.container == control.container
+                    && it.id != control.id
+                    && it.role == Role::Checkbox
+            })
+        {
+            return Some(Objection::Does(verb.base.clone()));
         }
         let is_icon = profile.labels.is_empty();
         let orders = label
@@ -150,7 +185,7 @@ impl Scorer<'_, '_> {
             });
         if control.is_pressable()
             && !is_said_otherwise
-            && orders.clone().all(|term| is_unsaid(&term))
+            && orders.clone().all(|term| is_unsaid(&term) || is_only_a_state(term))
             && let Some(verb) = orders.clone().next()
         {
             return Some(Objection::Does(verb.base.clone()));
@@ -189,8 +224,9 @@ impl Scorer<'_, '_> {
             && self
                 .phrase
                 .words
-                .first()
-                .is_some_and(|word| !word.is_name && word.term.base == "menu")
+                .iter()
+                .take_while(|word| word.part != Part::Scope)
+                .any(|word| !word.is_name && word.term.base == "menu")
             && needed.peek().is_some()
             && needed.all(|word| word.part == Part::Scope)
     }
@@ -264,6 +300,9 @@ impl Scorer<'_, '_> {
             }
             (Part::Head, Purpose::Field | Purpose::Choice | Purpose::Toggle) => {
                 place > Place::Page && !has_name
+                    || place == Place::OtherRecord
+                        && profile.is_in_record
+                        && self.purpose != Purpose::Field
             }
             _ => {
                 !has_name
@@ -299,6 +338,7 @@ impl Scorer<'_, '_> {
         let is_about_one = words.iter().any(|word| word.is_name && word.part != Part::Gloss);
         if self.purpose == Purpose::Act
             && is_about_one
+            && !control.label().to_lowercase().ends_with(" selected")
             && profile.is_in_record
             && !names_record
             && (destroys && self.stands_among_others(control) || self.has_own_title(control))
@@ -319,8 +359,14 @@ impl Scorer<'_, '_> {
             let own = content(name);
             strict.iter().copied().filter(|term| own.contains(term)).collect()
         });
+        // A link in its record may be just the name, where the line runs on.
+        let is_linked = |name: &Vec<&Term>| {
+            let mut mates = self.scene.usable().filter(|it| it.container == control.container);
+            profile.is_in_record && mates.any(|it| it.words().iter().eq(name.iter().copied()))
+        };
         std::iter::once(strict.clone())
             .chain(each)
+            .filter(|name| !name.is_empty() && !is_linked(name))
             .find_map(|name| self.longer_name(profile, &name))
     }
 

@@ -106,8 +106,11 @@ pub fn dismissal(context: &Context, layer: &[&Control]) -> Option<Move> {
     let by_button = [Kind::DeclineConsent, Kind::Dismiss, Kind::Acknowledge]
         .into_iter()
         .flat_map(|kind| buttons().filter(move |button| fits(button, kind)));
+    // Escape takes back what was typed into a picker, and may close the dialog around it.
+    let open_field = context.scene.unsent_field().filter(|it| it.focused && it.is_typed());
     by_button
         .map(|button| Move::click(button.id))
+        .chain(open_field.map(|field| Move::leave(field.id)))
         .chain([Move::Press(None, "Escape".to_owned())])
         .find(|planned| !is_tried(planned))
 }

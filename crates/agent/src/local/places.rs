@@ -1,6 +1,6 @@
 //! Where on the page each word of a phrase is found, as seen from one control.
 
-use surefoot_domain::observation::{ContainerKind, Control, TextKind};
+use surefoot_domain::observation::{ContainerKind, Control, Role, TextKind};
 
 use super::controls::ControlExt;
 use super::scene::{Scene, Standing, is_record};
@@ -57,7 +57,7 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    const NONE: Self = Self { place: Place::Nowhere, credit: 0.0 };
+    pub const NONE: Self = Self { place: Place::Nowhere, credit: 0.0 };
 
     fn or(self, place: Place, likeness: f32) -> Self {
         if likeness == 0.0 {
@@ -97,11 +97,21 @@ pub struct Profile<'s> {
 
 impl<'s> Profile<'s> {
     pub fn new(scene: &'s Scene, control: &'s Control, option: Option<&'s str>) -> Self {
-        let named = [&control.name, &control.caption]
-            .into_iter()
-            .map(|text| (text.as_str(), content(text)));
+        let mut named = [control.name.as_str(), &control.caption].map(|text| (text, content(text)));
+        if control.has_spoken_icon() {
+            named.reverse();
+        }
+        let named = named.into_iter().filter(|_| !control.is_icon_under_heading());
         let mut labels: Vec<_> =
             named.filter(|(text, terms)| !terms.is_empty() && !scene.echoes_step(text)).collect();
+        // A label may run on into a hint, as in "Description: you may use Markdown".
+        if let Some((name, hint)) =
+            control.name.split_once([':', '(']).filter(|_| control.is_field())
+            && !content(name).is_empty()
+            && hint.split_whitespace().count() > 2
+        {
+            labels.push((name, content(name)));
+        }
         let mut others = vec![
             (Place::Description, 1.0, content(&control.description)),
             (Place::Hint, 1.0, identifier_terms(&control.hints)),
@@ -119,7 +129,7 @@ impl<'s> Profile<'s> {
         if labels.is_empty() && !others[0].2.is_empty() {
             labels.push((&control.description, others[0].2.clone()));
         }
-        if labels.is_empty()
+        if (labels.is_empty() || control.role == Role::Checkbox)
             && let Some(legend) = scene.legend_of(control)
         {
             labels.push((legend, content(legend)));
@@ -254,8 +264,13 @@ impl<'s> Profile<'s> {
             .within(control.container, ContainerKind::List)
             .and_then(|list| scene.seen.container(list))
         {
-            let headers =
-                scene.span(list).take_while(|line| scene.seen.texts[*line].kind == TextKind::Term);
+            let texts = &scene.seen.texts;
+            let is_term = |line: &usize| texts[*line].kind == TextKind::Term;
+            let top = scene.span(list).next().map(|line| texts[line].container);
+            let headers = scene
+                .span(list)
+                .take_while(|line| is_term(line) || Some(texts[*line].container) == top)
+                .filter(is_term);
             self.lines.extend(headers.map(|line| (Place::Section, 0.6, scene.line(line))));
         }
         // A legend is nearer than the heading above it.

@@ -126,12 +126,15 @@ impl<'a> Scene<'a> {
 
     /// The label of the section that `field` has to itself.
     pub fn legend_of(&self, field: &Control) -> Option<&'a str> {
-        let section =
-            self.within(field.container, ContainerKind::Section).filter(|_| field.is_typed())?;
+        let section = self.within(field.container, ContainerKind::Section)?;
+        let is_box = field.role == Role::Checkbox && field.container == Some(section);
         let is_mate = |other: &Control| {
-            other.id != field.id && other.is_typed() && self.is_inside(other.container, section)
+            other.id != field.id
+                && (is_box || other.is_typed())
+                && self.is_inside(other.container, section)
         };
-        let label = self.seen.container(section)?.label.as_str();
+        let label =
+            self.seen.container(section).filter(|_| is_box || field.is_typed())?.label.as_str();
         (!label.is_empty() && !self.usable().any(is_mate)).then_some(label)
     }
 
@@ -257,6 +260,17 @@ impl<'a> Scene<'a> {
     pub fn was_pressed(&self, control: &Control) -> bool {
         let here = self.history.iter().filter(|turn| turn.document == self.seen.document);
         here.filter_map(|turn| turn.control.as_ref()).any(|used| used.label() == control.label())
+    }
+
+    /// Whether it is the box at the start of a table's row.
+    pub fn selects_row(&self, toggle: &Control) -> bool {
+        let is_first = |(_, row): (_, &Container)| {
+            toggle.line <= row.first_line && row.end_line > row.first_line + 1
+        };
+        toggle.role == Role::Checkbox
+            && self.within(toggle.container, ContainerKind::List).is_some()
+            && (toggle.name.is_empty() || toggle.name.to_lowercase().contains("select"))
+            && self.records(toggle.container).next().is_some_and(is_first)
     }
 
     pub fn has_twin(&self, control: &Control) -> bool {

@@ -125,7 +125,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 && !names_record
                 && words.iter().any(is_identifying)),
             everything: is(says_all(&control.words()) && !says_all(&self.terms)),
-            disabled: is(control.disabled),
+            disabled: is(control.disabled || control.read_only && control.role == Role::Textbox),
             ..self.context(control)
         };
         let score = self.scene.grounding.weights.dot(&features);
@@ -164,7 +164,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let scene = self.scene;
         let is_in = |kind| is(scene.within(control.container, kind).is_some());
         // Only unfinished work pulls: a form that has been sent says nothing of what comes next.
-        let field = scene.unsent_field().filter(|_| self.purpose != Purpose::Open);
+        let has_just_typed = scene.history.last().is_some_and(|turn| turn.attempted.edits());
+        let query = scene.last_field.filter(|_| has_just_typed && control.submits);
+        let field = scene.unsent_field().or(query).filter(|_| self.purpose != Purpose::Open);
         Features {
             in_dialog: is_in(ContainerKind::Dialog),
             in_navigation: is_in(ContainerKind::Navigation),
@@ -192,7 +194,7 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 return None;
             }
             Purpose::Press if control.is_field() => 0.1,
-            Purpose::Press if role == Clickable || control.is_toggle() => 0.45,
+            Purpose::Press if role == Clickable || control.is_toggle() && role != Button => 0.45,
             Purpose::Press => {
                 if role == Button {
                     0.8
@@ -204,6 +206,12 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 Link | Tab | Treeitem => 0.9,
                 Menuitem | Button | Role::Option => 0.65,
                 Clickable => 0.45,
+                // The segments of a view switcher.
+                Role::Radio
+                    if self.phrase.has(Kind::Layout) || self.phrase.role == Some(Kind::TabWord) =>
+                {
+                    0.4
+                }
                 Combobox if !control.is_typed() && control.options.is_empty() => 0.2,
                 _ => return None,
             },
@@ -214,10 +222,14 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 _ => return None,
             },
             Purpose::Field if control.is_multiline() && has(&self.terms, Kind::Prose) => 1.3,
+            // The frame around a field of tags.
+            Purpose::Field if role == Listbox && control.options.is_empty() => 0.6,
+            Purpose::Field if role == Combobox && control.input_type.is_none() => 0.85,
             Purpose::Field if control.is_field() => {
                 if control.is_search() && !has(&self.terms, Kind::Search) { 0.3 } else { 0.9 }
             }
             Purpose::Field if control.has_popup && role == Button => 0.3,
+            Purpose::Toggle if self.scene.selects_row(control) => 1.15,
             Purpose::Toggle if control.is_toggle() => 0.9,
             Purpose::Choice if control.is_toggle() || role == Role::Option => 1.0,
             Purpose::Choice if control.is_pressable() => {
@@ -235,6 +247,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
             Some(Kind::ButtonWord) => role == Button,
             Some(Kind::LinkWord) => role == Link,
             Some(Kind::FieldWord) => control.is_typed(),
+            _ if role == Role::Switch && self.terms.iter().any(|term| term.base == "switch") => {
+                true
+            }
             Some(Kind::CheckboxWord) => control.is_toggle(),
             Some(Kind::ListWord) => matches!(role, Combobox | Listbox),
             Some(Kind::TabWord) => role == Tab,

@@ -16,6 +16,7 @@ mod lists;
 mod open;
 pub mod search;
 mod sign_in;
+mod sort;
 mod stepper;
 pub mod submit;
 mod toggle;
@@ -61,6 +62,8 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Apply(companion) => submit::apply(context, *companion),
         Intent::Proceed { stage, past } => submit::proceed(context, stage, *past),
         Intent::Toggle { target, on } => toggle::toggle(context, target, *on),
+        Intent::ToggleEach(several) => toggle::toggle_each(context, several),
+        Intent::Sort { column, order } => sort::sort(context, column, *order),
         Intent::Search { query, place } => search::search(context, query, place),
         Intent::SignIn { user, password, words } => {
             sign_in::sign_in(context, user.as_ref(), password.as_ref(), words)

@@ -59,9 +59,10 @@ pub fn satisfies(
                     };
                     shares_a_word(state, &details.phrase().text)
                 }
+                Intent::ToggleEach(several) => control.checked == Some(several.on),
                 Intent::FillForm(_) => control.value.is_some(),
                 Intent::Open(_) | Intent::Unfold(_) => {
-                    control.selected || control.expanded == Some(true)
+                    control.selected || control.checked.or(control.expanded) == Some(true)
                 }
                 Intent::Begin(_) => control.value.is_some(),
                 _ => false,
@@ -119,6 +120,7 @@ pub fn is_confirmed(turn: &Turn) -> bool {
     let needs_effect = matches!(turn.attempted, Move::Click(..) | Move::Press(..) | Move::Drag(..));
     // A page that filters as one types has nothing left to do when the query is sent.
     let takes_focus = turn.skill == Skill::Search
+        || turn.attempted.target().is_some_and(|field| turn.attempted == Move::leave(field))
         || turn.control.as_ref().is_some_and(|control| {
             control.value.is_some() && matches!(turn.attempted, Move::Click(..))
         });

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use surefoot_browser::ActError;
 use surefoot_domain::action::{ActionId, ClickKind, Refusal};
+use surefoot_domain::effect::Mismatch;
 use surefoot_domain::event::Progress;
 use surefoot_domain::observation::{Concealed, Observation};
 use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
@@ -337,7 +338,13 @@ impl Runner<'_> {
         self.see(acted.observation).await?;
 
         self.guard.review(&effect)?;
-        if let Some(mismatch) = effect.mismatch {
+        // A list that adds what is chosen to the page goes back to its prompt.
+        let was_taken = |mismatch: &Mismatch| {
+            matches!(planned, Move::Select(..))
+                && !effect.revealed.is_empty()
+                && effect.appeared.iter().any(|line| line.contains(&mismatch.expected))
+        };
+        if let Some(mismatch) = effect.mismatch.clone().filter(|it| !was_taken(it)) {
             let fault = Fault::new(
                 FaultKind::Rejected,
                 format!("the page did not keep the value: {description}"),

@@ -106,8 +106,7 @@ impl Runner<'_> {
             return Ok(StepStatus::Skipped);
         }
 
-        let labels: Vec<_> =
-            self.observation.controls.iter().map(|control| control.label()).collect();
+        let labels = Checklist::labels(&self.observation);
         let Checklist { mut items, missing } =
             checklist(step, &values, &labels, &mut self.discourse, stage.is_goal);
         if let Some(name) = missing.into_iter().next() {

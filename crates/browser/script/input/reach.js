@@ -74,7 +74,7 @@ function dressingOf(control) {
   const fits = (/** @type {Element} */ box) =>
     box !== document.body &&
     box.getBoundingClientRect().height <= tallest &&
-    box.querySelectorAll("input:not([type=hidden]), select, textarea").length <= 1;
+    box.querySelectorAll(":is(input, select, textarea):not([type=hidden], [hidden], [aria-hidden=true])").length <= 1;
   return lineage(control).slice(1, 4).filter(fits);
 }
 
@@ -88,7 +88,7 @@ function surfacesOf(target) {
     target instanceof HTMLInputElement ||
     target instanceof HTMLSelectElement ||
     target instanceof HTMLTextAreaElement;
-  if (!isFormControl) return [target].filter(isShown);
+  if (!isFormControl) return [target, ...(isUndrawable(target) ? labelsOf(target) : [])].filter(isShown);
   const mayBeUndrawn = ["checkbox", "radio", "file"].includes(target.type);
   if (!mayBeUndrawn && !isShown(target)) return [];
   return [target, ...(target.labels ?? []), ...dressingOf(target)].filter(isShown);
@@ -158,7 +158,7 @@ function pointsOn(target, surfaces, wanted) {
   const line = lineage(imagesOfAreas.get(target) ?? target);
   for (const surface of surfaces) {
     // A field's label or frame is no way round something that lies over the field itself.
-    if (obstacle && !target.matches("[type=checkbox], [type=radio], [type=file]")) break;
+    if (obstacle && !isUndrawable(target) && !target.matches("[role=combobox][readonly]")) break;
     for (const point of boxesOf(surface).slice(0, 8).flatMap(spotsIn)) {
       const hit = elementAt(point);
       const verdict = judgeHit(hit, target, surfaces);

@@ -2,28 +2,6 @@
 
 const LONGEST_LOOSE_LABEL = 120;
 
-/** @type {Map<Element, string[]>} For each table, during one observation. */
-const columnHeadings = new Map();
-
-/** @param {Element} element */
-function columnHeadingOf(element) {
-  const cell = element.closest("td, [role=cell], [role=gridcell]");
-  const table = cell?.closest("table, [role=table], [role=grid], [role=treegrid]");
-  if (!cell || !table) return "";
-  const spanOf = (/** @type {Element} */ it) => (it instanceof HTMLTableCellElement ? it.colSpan : 1);
-  let headings = columnHeadings.get(table);
-  if (!headings) {
-    const cells = [...(table.querySelector("thead > tr:last-child, tr, [role=row]")?.children ?? [])];
-    const isHeadRow = cells.length > 0 && (cells[0].closest("thead") || cells.slice(1).some((it) => it.matches("th, [role=columnheader]")));
-    const textOf = (/** @type {Element} */ it) => squeeze(it instanceof HTMLElement ? it.innerText : "");
-    headings = isHeadRow ? cells.flatMap((it) => Array(spanOf(it)).fill(textOf(it))) : [];
-    columnHeadings.set(table, headings);
-  }
-  let column = 0;
-  for (let it = cell.previousElementSibling; it; it = it.previousElementSibling) column += spanOf(it);
-  return headings[column] ?? "";
-}
-
 /**
  * @param {Box | undefined} inner
  * @param {Box | undefined} outer
@@ -44,6 +22,19 @@ function labelOfReplaced(element) {
     return isReplaced ? squeeze(labelsOf(field).map((label) => label.textContent).join(" ")) : "";
   }
   return "";
+}
+
+/**
+ * A drawn drop-down may be labelled through a field that it hides, within it or beside its arrow.
+ * @param {Element} element
+ * @param {string} role
+ */
+function labelOfInnerField(element, role) {
+  const isArrow = role === "button" && element.getAttribute("aria-haspopup") === "listbox";
+  const holder = isArrow ? element.parentElement : role === "combobox" ? element : null;
+  const fields = holder?.querySelectorAll("input") ?? [];
+  if (fields.length !== 1 || (isArrow && !fields[0].readOnly)) return "";
+  return squeeze((labelsOf(fields[0])[0] ?? holder?.querySelector("label"))?.textContent ?? "");
 }
 
 /**
@@ -74,11 +65,15 @@ function neighbouringLine({ lines, controls }, index, direction) {
  * @param {string} name
  */
 function captionOf(survey, index, name) {
-  const { element, role = "", text, before, after, box } = survey.controls[index];
+  const { element, role = "", text, before, after, box, face } = survey.controls[index];
   const isToggle = TOGGLE_ROLES.has(role);
   const isField = isToggle || FIELD_ROLES.has(role) || role === "file";
+  const innerLabel = !name || !isField ? labelOfInnerField(element, role) : "";
+  if (innerLabel) return innerLabel;
   if (text && (!isField || isToggle)) return text === name ? "" : text;
-  if (!isField) return name ? "" : columnHeadingOf(element);
+  // A heading such as "Actions" names none of the several icons under it.
+  const isAlone = () => [index - 1, index + 1].every((at) => !element.closest(CELLS)?.contains(survey.controls[at]?.element ?? null));
+  if (!isField) return name || !isAlone() ? "" : columnHeadingOf(element);
 
   // A placeholder or a title only stands in for a label, and some drop-downs are named by their value.
   const standIns = [element.getAttribute("placeholder"), element.getAttribute("title")];
@@ -88,7 +83,7 @@ function captionOf(survey, index, name) {
   const row = box?.kind === "row" && box.endLine > box.firstLine ? survey.lines[box.firstLine].text : "";
   const caption = isToggle
     ? after || before || columnHeadingOf(element) || line(1) || line(-1) || row
-    : labelOfReplaced(element) || before || columnHeadingOf(element) || line(-1) || after;
+    : labelOfReplaced(element) || before || columnHeadingOf(element) || line(-1) || after || face || rowHeadingOf(element);
   // The number beside a slider is its value, or its neighbour's.
   if (role === "slider" && READOUT.test(caption)) return /^[^:=]*(?=[:=])/.exec(caption)?.[0].trim() ?? "";
   return caption === name || caption.length > LONGEST_LOOSE_LABEL ? "" : caption;

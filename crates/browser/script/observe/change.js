@@ -67,12 +67,12 @@ function changeOf(id) {
   if (!element || !observed) return null;
   const found = observed.controls.find((it) => it.element === element && it.role);
   labelMaps.clear();
-  if (found && ((controlRoleOf(element) ?? "clickable") !== found.role || nameOf(element, found.role) !== found.name)) {
+  if (found && ((controlRoleOf(element) ?? impliedRoleOf(element)) !== found.role || nameOf(element, found.role) !== found.name)) {
     return describeElement(element);
   }
   if (found?.role === "clickable" && found.text && !CLOCK_TEXT.test(found.text)) {
     const text = new Survey(element).run().textFrom(0);
-    if (text !== found.text) return `"${text}"`;
+    if (text !== (found.wholeText ?? found.text)) return `"${text}"`;
   }
   return changeOfRow(element);
 }

@@ -8,7 +8,8 @@ const HINT_ATTRIBUTES = new Set(
   "id name class autocomplete data-testid data-test-id data-test data-cy data-qa data-action data-icon icon".split(" "),
 );
 const TOOLTIP_ATTRIBUTES = ["data-tooltip", "data-original-title", "data-bs-original-title", "data-tip"];
-const CURRENT_CLASS = /(?:^|[\s_-])(?:active|selected|current)(?:\s|$)/;
+const CURRENT_CLASS = /(?:^|[_-])(?:active|selected|current)$/;
+const CHOSEN_CLASS = /[_-]selected(?:\s|$)/;
 const DISABLED_CLASS = /(?:^|\s)(?:[\w-]+-)?disabled(?:\s|$)/;
 /** @type {[number, string][]} Each with the angle at which it ends. */
 const HUES = [[15, "red"], [45, "orange"], [70, "yellow"], [170, "green"], [255, "blue"], [310, "purple"], [345, "pink"]];
@@ -149,6 +150,18 @@ function addFieldState(element, role, control) {
   control.invalid = complaintAbout(element);
 }
 
+/** @param {string} classes */
+function isMarkedCurrent(classes) {
+  if (!/active|selected|current/.test(classes)) return false;
+  const names = classes.split(/\s+/);
+  // A kit's own `kit-active`, beside its `kit-button`, only styles the press.
+  const isKits = (/** @type {string} */ name) => {
+    const kit = /^(?!is-|has-)([a-z]{2,})-active$/.exec(name)?.[1];
+    return kit !== undefined && !names.includes(kit) && names.filter((other) => other.startsWith(`${kit}-`)).length > 2;
+  };
+  return names.some((name) => CURRENT_CLASS.test(name) && !isKits(name));
+}
+
 /**
  * @param {Element} element
  * @param {string} role
@@ -160,7 +173,7 @@ function addDeclaredState(element, role, control) {
   const expanded = element.getAttribute("aria-expanded");
   if (expanded) control.expanded = expanded === "true";
   if (isSet("aria-selected") || isSet("aria-pressed") || isSet("aria-current")) control.selected = true;
-  else if (!FIELD_ROLES.has(role) && role !== "option" && CURRENT_CLASS.test(classes)) control.selected = true;
+  else if (role === "option" ? CHOSEN_CLASS.test(classes) : !FIELD_ROLES.has(role) && isMarkedCurrent(classes)) control.selected = true;
   if (isSet("aria-haspopup") || isSet("popovertarget")) control.has_popup = true;
   if (element.getAttribute("data-toggle") === "dropdown" || element.getAttribute("data-bs-toggle") === "dropdown") {
     control.has_popup = true;

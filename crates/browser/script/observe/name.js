@@ -4,6 +4,8 @@
 /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} For each root. `element.labels` is quadratic. */
 const labelMaps = new Map();
 
+/** They mean nothing outside their font. */
+const FONT_ICONS = /\p{Co}/gu;
 const UNSPOKEN = new Set(["script", "style", "noscript", "template", "title", "desc", "datalist"]);
 const NAMED_BY_AUTHOR_ONLY = new Set(
   "menu menubar listbox tree grid treegrid tablist group dialog navigation tabpanel toolbar".split(" "),
@@ -88,7 +90,7 @@ function nameOf(element, role = controlRoleOf(element), hiddenCounts = false) {
   const fromContent = role !== undefined && role !== "clickable" && !FIELD_ROLES.has(role);
   return (
     squeeze(authoredName(element, naming)) ||
-    (fromContent && squeeze(contentName(element, naming))) ||
+    (fromContent && squeeze(contentName(element, naming).replace(FONT_ICONS, ""))) ||
     squeeze(element.getAttribute("title") ?? "") ||
     squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "")
   );

@@ -65,6 +65,8 @@ function reportControls(survey, modal) {
     control.id = idOf(element);
     control.caption = captionOf(survey, index, control.name) || undefined;
     if (isKnownByColumn(survey.controls, index)) control.description ??= columnHeadingOf(element) || undefined;
+    if (found.face && found.face !== control.caption) control.description ??= found.face;
+    if (context.kind === "term" && !TOGGLE_ROLES.has(role) && !FIELD_ROLES.has(role)) control.column_order = columnOrderOf(element);
     control.container = found.box?.index;
     control.line = found.line;
     if (element === focused) control.focused = true;

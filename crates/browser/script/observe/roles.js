@@ -94,7 +94,8 @@ function controlRoleOf(element, tag = element.localName, aria = ariaRoleOf(eleme
     case "input": {
       const { type, list } = /** @type {HTMLInputElement} */ (element);
       if (type === "hidden") return undefined;
-      return type === "file" ? type : (declared ?? (list ? "combobox" : INPUT_ROLES.get(type)) ?? "textbox");
+      const hasList = list !== null || (type === "text" && element.getAttribute("aria-haspopup") === "listbox");
+      return type === "file" ? type : (declared ?? (hasList ? "combobox" : INPUT_ROLES.get(type)) ?? "textbox");
     }
     case "select": {
       const { multiple, size } = /** @type {HTMLSelectElement} */ (element);

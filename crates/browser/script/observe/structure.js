@@ -187,6 +187,16 @@ function coversViewport(element) {
   return width >= 0.9 * innerWidth && height >= 0.9 * innerHeight;
 }
 
+/**
+ * A drawer that the page has made room for is its side bar.
+ * @param {Element} element
+ */
+function isDocked(element) {
+  const { width, height } = element.getBoundingClientRect();
+  const room = element.parentElement?.getBoundingClientRect();
+  return room !== undefined && height >= 0.9 * innerHeight && width < 0.5 * innerWidth && Math.abs(room.width - width) < 2;
+}
+
 /** @param {Element} element */
 function isOnTop(element) {
   const hit = elementAt(middleOf(element.getBoundingClientRect()));
@@ -210,7 +220,7 @@ function findModal(survey) {
   for (const layer of survey.layers) {
     const overlaps = (/** @type {Box} */ other) => other.start < layer.end && layer.start < other.end;
     if (layer.endLine === layer.firstLine || dialogs.some(overlaps) || ["menu", "navigation", "list"].includes(layer.kind ?? "")) continue;
-    const isNamed = layer.endControl > layer.firstControl && LAYER_CLASS.test(identifiersOf(layer.element));
+    const isNamed = layer.endControl > layer.firstControl && LAYER_CLASS.test(identifiersOf(layer.element)) && !isDocked(layer.element);
     if (layer === veil || isNamed || (veil && isOnTop(layer.element))) {
       survey.promote(layer, "dialog");
       dialogs.push(layer);

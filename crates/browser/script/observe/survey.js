@@ -31,8 +31,10 @@
  * @property {number} at
  * @property {number} line
  * @property {string} text What it shows.
+ * @property {string} [wholeText] With that of the controls in it.
  * @property {string} before Loose text before it in its line.
  * @property {string} after
+ * @property {string} [face] For the field within a drop-down: what that shows while it is closed.
  * @property {string} [name]
  * @property {Box} [box]
  *
@@ -352,6 +354,7 @@ class Survey {
       return;
     }
     if (found.role !== "listbox") found.text = this.textFrom(firstPiece);
+    if (this.controls.length > firstInner) shareText(found, this.controls.slice(firstInner));
     this.lastInLine = found;
     this.looseStart = this.pieces.length;
   }

@@ -3,6 +3,7 @@
 const POINTING_CURSORS = new Set(["pointer", "grab", "move"]);
 const NEVER_CLICKABLE = new Set("html body main form table tbody thead ul ol dialog iframe details slot".split(" "));
 const MOST_LINES_IN_A_TARGET = 12;
+const OPTION_CLASS = /(?:^|\s)[\w-]*(?:select|dropdown|autocomplete)[\w-]*[_-]option(?:\s|$)/;
 
 /**
  * The role of an element, or `clickable` for one that may turn out to be a control. Updates `context`.
@@ -29,7 +30,33 @@ function roleInWalk(element, tag, aria, context, outer) {
   }
   const startsPointing = context.cursor !== outer.cursor && POINTING_CURSORS.has(context.cursor);
   const invites = startsPointing || element.hasAttributes() && element.getAttribute("draggable") === "true";
-  return pointerListeners.has(element) || ((invites || isSortable(element)) && !outer.inControl) ? "clickable" : undefined;
+  if (!pointerListeners.has(element) && !((invites || isSortable(element)) && !outer.inControl)) return undefined;
+  return impliedRoleOf(element);
+}
+
+/** @param {Element} element One that declares no role. */
+function impliedRoleOf(element) {
+  return OPTION_CLASS.test(element.getAttribute("class") ?? "") ? "option" : "clickable";
+}
+
+/**
+ * A row or a menu entry is not labelled by the buttons in it, and a drop-down's face speaks for its field.
+ * @param {Found} outer
+ * @param {Found[]} inner
+ */
+function shareText(outer, inner) {
+  // A drawn box around a real one is the same box.
+  if (TOGGLE_ROLES.has(outer.role ?? "") && !outer.text && inner.some((it) => TOGGLE_ROLES.has(it.role ?? ""))) outer.role = undefined;
+  if (!["clickable", "menuitem", "treeitem"].includes(outer.role ?? "")) return;
+  const fields = inner.filter((it) => FIELD_ROLES.has(it.role ?? ""));
+  if (outer.role === "clickable" && fields.length === 1 && fields[0].role === "combobox" && outer.element.localName !== "tr") {
+    fields[0].face ??= outer.text;
+  }
+  outer.wholeText = outer.text;
+  for (const { role, text } of inner.toReversed()) {
+    const at = role && text ? outer.text.lastIndexOf(text) : -1;
+    if (at > 0) outer.text = squeeze(outer.text.slice(0, at) + outer.text.slice(at + text.length));
+  }
 }
 
 /**
@@ -40,6 +67,8 @@ function roleInWalk(element, tag, aria, context, outer) {
  * @param {Context} outer
  */
 function isOperable(element, style, isVisible, context, outer) {
+  // A drawn switch may keep a hidden twin, only to be sent with its form.
+  if (context.transparent && element.matches(":is([role=checkbox], [role=radio], [role=switch]) + input[aria-hidden=true]")) return false;
   // What is merely transparent may show under the pointer, as the buttons of a row do.
   const isDrawn = isVisible && context.clipping === CLIPS_NOTHING;
   if (isDrawn && !(context.transparent && style.pointerEvents === "none")) return true;
@@ -51,6 +80,7 @@ function isOperable(element, style, isVisible, context, outer) {
  * @param {Element} element
  */
 function isUndrawable(element) {
+  if (element instanceof HTMLButtonElement) return TOGGLE_ROLES.has(ariaRoleOf(element));
   return element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
 }
 
@@ -73,7 +103,8 @@ function isTarget(survey, found, firstPiece, firstInner) {
   if (survey.lines.length - found.line > MOST_LINES_IN_A_TARGET || survey.controls.length - firstInner > 8) return false;
   const { width, height } = element.getBoundingClientRect();
   const isBackdrop = width * height > 0.6 * innerWidth * innerHeight && !element.matches("canvas, :has(> canvas)");
-  if (width * height === 0 || isBackdrop) return false;
+  const isTitle = element.matches("[role$=dialog] :is(h1, h2):first-child");
+  if (width * height === 0 || isBackdrop || isTitle) return false;
   if (element.getAttribute("draggable") === "true" || isSortable(element)) return true;
   const inner = survey.controls.slice(firstInner).filter((it) => it.role);
   if (inner.length === 0) return true;

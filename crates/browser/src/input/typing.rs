@@ -75,9 +75,14 @@ impl<'a> Typist<'a> {
             if needs_keys { self.by_keys(before).await? } else { self.at_once(before).await? };
 
         // Typing again replaces the text, so it is safe unless the page has acted on the first try.
-        let may_retype = !needs_keys && self.fits_keys() && self.hand.writes() == writes;
+        let may_retype = !self.is_spread() && self.fits_keys() && self.hand.writes() == writes;
         if mismatch.is_some() && may_retype && !self.is_too_long() {
-            mismatch = self.by_keys(self.begin().await?).await?;
+            let before = self.begin().await?;
+            // A field cut into a date's parts loses keys, and takes the whole as it would a paste.
+            mismatch = match needs_keys {
+                true => self.at_once(before).await?.and(mismatch),
+                false => self.by_keys(before).await?,
+            };
         }
         Ok(mismatch)
     }

@@ -65,6 +65,7 @@ pub fn act(context: &Context, phrase: &Phrase) -> Outcome {
                 && finishes_form
                 && phrase.names.is_empty()
                 && !phrase.has(Kind::Create)
+                && scene.find(phrase, Purpose::Toggle).is_err()
                 && submit::is_under_way(context) =>
         {
             return Err(halt).or_try(|| submit::submit(context, phrase));
@@ -223,9 +224,10 @@ fn goes_with(context: &Context, field: &Control, button: &Control) -> bool {
 fn quantity_move(context: &Context, button: &Control) -> Option<Move> {
     let item = context.item();
     let is_quantity = |field: &&Control| {
+        let is_beside_it = field.held() == "1" && field.container == button.container;
         field.is_field()
             && !field.read_only
-            && field.suggests(Kind::Quantity)
+            && (field.suggests(Kind::Quantity) || is_beside_it)
             && goes_with(context, field, button)
     };
     let field =
@@ -249,6 +251,10 @@ pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
     if last.document != seen.document
         && seen.tabs.iter().any(|tab| !tab.active && tab.url == last.url)
     {
+        return None;
+    }
+    let only_shows = |verb: &Term| verb.is(Kind::Edit) || verb.is(Kind::View);
+    if last.skill == Skill::Act && last.control.as_ref()?.words().first().is_some_and(only_shows) {
         return None;
     }
     let button = confirmation(context, last, said)?;
@@ -284,7 +290,10 @@ pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
             .is_ok_and(|found| is_beside(context, found.control, button)),
         _ => false,
     };
-    (!context.following().iter().any(handles_it))
+    let fills_it_in = context.following().iter().any(|intent| intent.fills())
+        && context.scene.usable().any(|it| !it.is_pressable() && is_beside(context, it, button))
+        && answers_later(context, &label);
+    (!fills_it_in && !context.following().iter().any(handles_it))
         .then(|| Next::Make(Skill::Confirm, Move::click(button.id)))
 }
 
@@ -371,13 +380,20 @@ fn confirmation<'a>(context: &Context<'_, 'a>, last: &Turn, said: &[Term]) -> Op
             })
         };
         let has_no = mates().any(|other| other.says(Kind::Refuse));
-        let wants_more = mates()
-            .any(|other| other.is_typed() && other.is_blank() && (other.required || !is_asked));
+        let wants_more = mates().any(|other| {
+            other.is_field()
+                && (!is_asked || other.is_typed() && other.is_blank() && other.required)
+        });
         let is_acknowledgement = last.wrote
             && !has(&button.words(), Kind::Commits)
             && !has_no
             && (dialog.is_some() || button.says(Kind::Proceed));
+        // A form that comes back with a warning is not asking to be sent again.
+        let is_same_form =
+            last.control.as_ref().is_some_and(|it| it.submits && it.label() == button.label())
+                && mates().any(ControlExt::is_field);
         !wants_more
+            && !is_same_form
             && !is_acknowledgement
             && (is_asked || dialog.is_some() && has_no && !last.wrote)
     };

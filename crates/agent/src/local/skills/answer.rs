@@ -63,8 +63,24 @@ pub fn page_dialog(
     {
         return Ok(Next::Already(Evidence::Acknowledged));
     }
+    // "Confirm with Create" names the button, but "DELETE" is to be typed.
+    if let Some(Text::Words(label)) = text
+        && let Some(button) = scene
+            .usable()
+            .find(|it| it.is_pressable() && is_in_it(it) && it.words() == content(label))
+        && label != &label.to_uppercase()
+    {
+        return click(Skill::Confirm, button);
+    }
+    let was_given = |field: &Control| {
+        scene
+            .history
+            .iter()
+            .any(|turn| turn.attempted.edits() && turn.attempted.target() == Some(field.id))
+    };
     if let Some(text) = text.filter(|_| dialog.is_some() && context.made().next().is_none())
-        && let Some(field) = scene.usable().find(|field| field.is_typed() && is_in_it(field))
+        && let Some(field) =
+            scene.usable().find(|field| field.is_typed() && is_in_it(field) && !was_given(field))
     {
         return Ok(Next::Make(Skill::FillForm, Move::Fill(field.id, text.clone())));
     }

@@ -7,15 +7,16 @@ use surefoot_domain::values::Value;
 
 use super::calendar;
 use super::fields::{find_field, has_head};
-use super::lists::{is_list_open, no_option, open_list};
-use crate::language::intent::{Assignment, Intent, Manner, Wording};
+use super::lists::{in_named_list, is_list_open, no_option, open_list};
+use crate::language::intent::{Assignment, Companion, Intent, Manner, Wording};
 use crate::language::lexicon::Kind;
-use crate::language::phrase::{Part, Phrase};
+use crate::language::phrase::{Part, Phrase, Word};
 use crate::language::terms::content;
 use crate::language::value_named;
 use crate::local::controls::ControlExt;
 use crate::local::ground::offers;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+
 use crate::local::score::{Candidate, Purpose};
 use crate::plan::{Evidence, Move, Skill, Text, Turn};
 
@@ -28,6 +29,15 @@ pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
         let value = input_for(context, field).ok_or_else(|| no_input(field))?;
         return assign(context, &Assignment { value: Some(value), ..assignment.clone() });
     };
+    if let Some(outcome) = calendar::give(context, assignment, value) {
+        return outcome;
+    }
+    if let Some(recast) = in_named_list(context, assignment, value) {
+        return assign(context, &recast);
+    }
+    if assignment.manner == Manner::Pick {
+        return pick(context, assignment);
+    }
     if let Some(typed) = context
         .made()
         .find_map(|turn| turn.control.as_ref().filter(|_| matches!(turn.attempted, Move::Fill(..))))
@@ -52,7 +62,18 @@ pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
             give(context, assignment, value, field.control)
         }
         (_, Ok(choice)) => choose(context, &choice),
-        (Ok(field), choice) if field.is_anchored || assignment.manner != Manner::Choose => {
+        // Two lists have the option, and the step names one of them.
+        (Ok(field), Err(Halt::Fault(_)))
+            if field.has_head && !field.control.options.is_empty() && pinned.is_none() =>
+        {
+            let field = Phrase { pinned: Some(field.control.id), ..assignment.field.clone() };
+            assign(context, &Assignment { field, ..assignment.clone() })
+        }
+        (Ok(field), choice)
+            if field.is_anchored
+                || field.control.has_popup && !assignment.field.names.is_empty()
+                || assignment.manner != Manner::Choose =>
+        {
             match choice {
                 Err(tie @ Halt::Fault(_))
                     if !field.control.is_typed() || is_list_open(context, field.control) =>
@@ -78,6 +99,27 @@ pub fn assign(context: &Context, assignment: &Assignment) -> Outcome {
                 .or_else(|()| field.map_err(absence).and(Err(Halt::inapplicable())))?
         }),
         (field, Err(miss)) => field.map(|_| Next::Done).or_try(|| Err(miss)),
+    }
+}
+
+/// Only a list or a group of boxes that the step names will do.
+fn pick(context: &Context, assignment: &Assignment) -> Outcome {
+    let chosen = Assignment { manner: Manner::Choose, ..assignment.clone() };
+    let is_list = find_field(context, &chosen).is_ok_and(|field| {
+        field.is_anchored && matches!(field.control.role, Role::Combobox | Role::Listbox)
+    });
+    let is_box = chosen.value.as_ref().is_some_and(|value| {
+        find_choice(context, &chosen, value)
+            .is_ok_and(|it| it.is_anchored && it.control.is_toggle())
+    });
+    let has_begun = context.turns.iter().any(|turn| {
+        turn.control.as_ref().is_some_and(Control::is_field)
+            && !turn.control.as_ref().is_some_and(Control::is_search)
+    });
+    if is_list || is_box || has_begun {
+        assign(context, &chosen)
+    } else {
+        Err(Halt::inapplicable())
     }
 }
 
@@ -151,13 +193,31 @@ fn find_choice<'a>(
         .pinned
         .and_then(|list| scene.seen.control(list))
         .filter(|list| !list.options.is_empty());
+    let is_narrowing = matches!(context.rest.first(), Some(Intent::Apply(Companion::Run)));
     let fits = |control: &Control| {
         if let Some(list) = list {
             return control.id == list.id;
         }
+        // A row's box selects the row, and is no value to filter or sort by.
+        let is_row = control.role == Role::Clickable
+            && scene.records(control.container).any(|(_, it)| {
+                it.kind == ContainerKind::Row
+                    && it.end_line > it.first_line + 2
+                    && it
+                        .parent
+                        .and_then(|list| scene.seen.container(list))
+                        .is_some_and(|list| list.kind == ContainerKind::List)
+            });
+        if is_narrowing && (is_row || scene.selects_row(control)) {
+            return false;
+        }
         !control.is_pressable()
             || control.role == Role::Option
-            || !control.commits()
+            || (!control.commits()
+                || is_open
+                    && scene.is_new(control)
+                    && !control.submits
+                    && control.words() == value.phrase.terms())
                 && (may_press || has_head(&assignment.field) && control.role != Role::Link)
     };
     let names_it = |found: Candidate<'a>| {
@@ -165,12 +225,20 @@ fn find_choice<'a>(
             found.option.map_or(found.control.label(), |index| &found.control.options[index].label),
         );
         let said: Vec<_> = value.phrase.words.iter().filter(|word| !word.is_generic()).collect();
-        let shared = said.iter().filter(|word| word.term.found_in(&label) > 0.0).count();
+        let is_shared = |word: &&&Word| word.term.found_in(&label) > 0.0;
+        let shared = said.iter().filter(is_shared).count();
+        // In "Move from the More menu", "More" is only where to look.
+        let is_only_its_place = shared > 0
+            && said.iter().filter(is_shared).all(|word| word.part == Part::Scope)
+            && said.iter().any(|word| word.part == Part::Head && word.is_name)
+            && found.control.has_popup;
         let is_described = said.iter().all(|word| word.part == Part::Gloss);
         // "Choose Delete" is the menu's entry, and not the row that the menu is in.
         let is_a_label =
             || scene.usable().any(|it| it.commits() && it.words() == value.phrase.terms());
-        let is_named = if shared == 0 && is_a_label() {
+        let is_named = if label == content(&value.phrase.text) {
+            true
+        } else if shared == 0 && is_a_label() {
             false
         } else if is_described {
             2 * shared >= said.len() && shared > 0
@@ -188,21 +256,50 @@ fn find_choice<'a>(
                     && word.term.found_in(&label) > 0.0
                     && word.term.found_in(&value.phrase.terms()) == 0.0
             });
-        if !is_the_record && (is_named || value.phrase.position.is_some()) {
+        // "Gift card" is not "Gift wrap", though any plan may be "the Student plan".
+        let goes_on_otherwise = match (&value.phrase.words[..], &label[..]) {
+            ([first, next], [own, other]) => {
+                first.is_name
+                    && value.phrase.text.starts_with(char::is_uppercase)
+                    && first.term == *own
+                    && next.term.found_in(&label) == 0.0
+                    && !other.is_number()
+            }
+            _ => false,
+        };
+        if !is_the_record
+            && !is_only_its_place
+            && !goes_on_otherwise
+            && (is_named || value.phrase.position.is_some())
+        {
             Ok(found)
         } else {
             Err(Halt::absent(&phrase, Purpose::Choice))
         }
     };
-    scene.find_where(&phrase, Purpose::Choice, fits).and_then(names_it).or_try(|| {
-        // An option may be known by its value, as a country is by its code.
-        let field = find_field(context, assignment).map_err(absence)?;
-        let index = field.control.options.iter().position(|option| {
-            option.value.eq_ignore_ascii_case(&value.phrase.text)
-                && option.value.parse::<f64>().is_err()
-        });
-        index.map(|index| Candidate { option: Some(index), ..field }).ok_or_else(Halt::inapplicable)
-    })
+    // A click on a row or a cell may do anything, but its box selects it.
+    let by_its_box = |found: Candidate<'a>| {
+        let mut boxes =
+            scene.usable().filter(|it| it.container == found.control.container && it.is_toggle());
+        let is_row = found.control.role == Role::Clickable && !is_narrowing;
+        match boxes.find(|it| is_row && scene.selects_row(it)) {
+            Some(control) => Candidate { control, ..found },
+            None => found,
+        }
+    };
+    scene.find_where(&phrase, Purpose::Choice, fits).and_then(names_it).map(by_its_box).or_try(
+        || {
+            // An option may be known by its value, as a country is by its code.
+            let field = find_field(context, assignment).map_err(absence)?;
+            let index = field.control.options.iter().position(|option| {
+                option.value.eq_ignore_ascii_case(&value.phrase.text)
+                    && option.value.parse::<f64>().is_err()
+            });
+            index
+                .map(|index| Candidate { option: Some(index), ..field })
+                .ok_or_else(Halt::inapplicable)
+        },
+    )
 }
 
 fn choose(context: &Context, choice: &Candidate) -> Outcome {
@@ -214,6 +311,15 @@ fn choose(context: &Context, choice: &Candidate) -> Outcome {
             FaultKind::Unusable,
             format!("the option {:?} of {control} is disabled", control.options[index].label),
         )),
+        Some(_)
+            if !control.multiple
+                && context.situation.turns().iter().any(
+                    |turn| matches!(turn.attempted, Move::Select(id, _) if id == control.id),
+                )
+                && !control.is_blank() =>
+        {
+            Err(one_value(control))
+        }
         Some(index) => {
             let has_picked_here = context
                 .situation
@@ -230,7 +336,15 @@ fn choose(context: &Context, choice: &Candidate) -> Outcome {
         None if control.is_toggle() => {
             Ok(Next::Make(Skill::Choose, Move::SetChecked(control.id, true)))
         }
-        None if control.selected && control.role != Role::Option => already(),
+        // Where several can be chosen, a second click takes one back.
+        None if control.selected
+            && (control.role != Role::Option
+                || context.scene.usable().any(|it| {
+                    it.role == Role::Listbox && it.multiple && it.container == control.container
+                })) =>
+        {
+            already()
+        }
         None => click(Skill::Choose, control),
     }
 }
@@ -247,16 +361,12 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
         && !field.is_password()
         && comparable(field.held()) == comparable(wanted)
         && field.value.is_some()
+        && !context.has_used(field)
         && !assignment.twice
     {
         return Ok(Next::Already(Evidence::State(field.id)));
     }
-    if field.read_only
-        && field.is_typed()
-        && let Some(day) = calendar::pick(context, field, wanted)
-    {
-        return day;
-    }
+
     // "The search" describes something, and is no text for a field that offers nothing.
     let is_described = matches!(&value.text, Text::Words(words) if words.starts_with("the "));
     if is_described
@@ -292,10 +402,10 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
             && matches!(turn.attempted, Move::Fill(id, _) if id == field.id)
     });
     if was_typed_in && !field.is_blank() {
-        let message = format!("{field} holds one value, and the step gives it several");
-        return Err(Halt::fault(FaultKind::Unusable, message));
+        return Err(one_value(field));
     }
-    if field.is_typed() && !(field.read_only && field.role == Role::Combobox)
+    let may_be_several = assignment.manner == Manner::Choose && wanted.contains(" and ");
+    if field.is_typed() && !((field.read_only || may_be_several) && field.role == Role::Combobox)
         || field.role == Role::Slider
     {
         return Ok(Next::Make(
@@ -306,16 +416,24 @@ fn give(context: &Context, assignment: &Assignment, value: &Wording, field: &Con
     open_list(context, value, field)
 }
 
+fn one_value(field: &Control) -> Halt {
+    Halt::fault(
+        FaultKind::Unusable,
+        format!("{field} holds one value, and the step gives it several"),
+    )
+}
+
 /// "42000, paid weekly" is a figure and something else to be done, unless it is quoted.
 fn runs_on(value: &Wording) -> bool {
     let Text::Words(words) = &value.text else { return false };
-    let Some((figure, rest)) = words.split_once(' ') else { return false };
+    let is_unquoted = value.phrase.words.iter().all(|word| !word.is_literal);
+    let Some((figure, rest)) = words.split_once(' ').filter(|_| is_unquoted) else { return false };
     let is_joined =
         figure.ends_with(',') || ["as ", "and ", "with "].iter().any(|it| rest.starts_with(it));
-    value.phrase.words.iter().all(|word| !word.is_literal)
-        && figure.trim_end_matches(',').parse::<f64>().is_ok()
-        && rest.starts_with(char::is_lowercase)
-        && is_joined
+    words.contains(" as the ") && (words.contains(", ") || words.contains(" and "))
+        || figure.trim_end_matches(',').parse::<f64>().is_ok()
+            && rest.starts_with(char::is_lowercase)
+            && is_joined
 }
 
 /// "120 seconds" is 120 to a field that takes only numbers, or whose label has that unit.
@@ -398,6 +516,9 @@ fn after_typing(
     {
         return Ok(Next::Done);
     }
+    if context.made().any(|turn| turn.attempted == Move::leave(typed.id)) {
+        return kept(context, value, typed);
+    }
     let is_suggestion = |control: &Control| {
         let is_listed = control.role == Role::Option
             || must_pick
@@ -422,9 +543,47 @@ fn after_typing(
         Err(_) if must_pick && suggests && typed.options.is_empty() => {
             context.wait().ok_or_else(|| no_option(context, typed, value))
         }
-        Err(_) if suggests || must_pick => Ok(context.wait_if_busy().unwrap_or(Next::Done)),
+        Err(_)
+            if (suggests || must_pick)
+                && let Some(wait) = context.wait_if_busy() =>
+        {
+            Ok(wait)
+        }
+        // A list drops what was typed and not picked, but only once it is left.
+        _ if typed.role == Role::Combobox && !typed.is_search() && !is_still_needed(context) => {
+            Ok(Next::Make(Skill::FillForm, Move::leave(typed.id)))
+        }
         _ => Ok(Next::Done),
     }
+}
+
+/// Whether what comes next goes on in the field that was typed into.
+fn is_still_needed(context: &Context) -> bool {
+    context.following().iter().any(|intent| match intent {
+        Intent::Key { .. } | Intent::Apply(_) | Intent::Await(_) => true,
+        Intent::Set(next) => next.manner == Manner::Choose && !has_head(&next.field),
+        Intent::Press { target, .. } | Intent::Act(target) | Intent::Open(target) => {
+            let scene = context.scene;
+            scene
+                .find(target, Purpose::Press)
+                .ok()
+                .is_none_or(|it| it.control.role == Role::Option || scene.is_new(it.control))
+        }
+        _ => false,
+    })
+}
+
+fn kept(context: &Context, value: &Wording, typed: &Control) -> Outcome {
+    let scene = context.scene;
+    let has_it =
+        |text: &str| value.phrase.terms().iter().all(|term| term.found_in(&content(text)) > 0.0);
+    let is_kept = scene.seen.control(typed.id).is_none_or(|now| {
+        let mut beside =
+            scene.seen.texts.iter().skip((now.line as usize).saturating_sub(2)).take(4);
+        has_it(now.held()) || has_it(&now.description) || beside.any(|line| has_it(&line.text))
+    });
+    let message = format!("{typed} has no option {:?}, and dropped that text", value.phrase.text);
+    if is_kept { Ok(Next::Done) } else { Err(Halt::fault(FaultKind::Rejected, message)) }
 }
 
 /// The input that is named like `field`.

@@ -49,7 +49,10 @@ pub fn begin(context: &Context, sort: &Phrase) -> Outcome {
     }
     let is_under_heading = |field: &&Control| {
         let heading = scene.heading_over(field).map_or(&[][..], |line| scene.line(line));
-        heading.first().is_some_and(|verb| verb.is(Kind::Create)) && is_of_sort(&kind, heading)
+        let legend = scene.seen.ancestry(field.container).next().map(|(_, it)| content(&it.label));
+        [heading, &legend.unwrap_or_default()].into_iter().any(|words| {
+            words.first().is_some_and(|verb| verb.is(Kind::Create)) && is_of_sort(&kind, words)
+        })
     };
     if let Some(field) = scene.usable().filter(blank).find(is_under_heading) {
         return is_open(field);
@@ -139,7 +142,18 @@ fn maker<'a>(scene: &Scene<'a>, sort: &Phrase) -> Result<&'a Control, Halt> {
         let found = scene.find_where(&wanted(&Phrase::default()), Purpose::Act, makes_one);
         found.map_err(|_| Halt::inapplicable())
     };
-    Ok(find(sort).or_try(|| find(&noun_alone)).or_try(composes)?.control)
+    // A button that each record has adds its own record, so every word counts.
+    let by_noun = || {
+        let found = find(&noun_alone)?;
+        if scene.has_twin(found.control)
+            && sort.words.iter().any(|word| word.is_name && word.is_needed())
+        {
+            Err(Halt::inapplicable())
+        } else {
+            Ok(found)
+        }
+    };
+    Ok(find(sort).or_try(by_noun).or_try(composes)?.control)
 }
 
 /// An app may have its own word for a note or an item. That is believed only if no control, shown or hidden, uses the step's.

@@ -1,35 +1,82 @@
-//! Picks a date from a pop-up calendar, for a field that can't be typed into.
+//! Gives a date to a picker: by typing where it keeps that, and otherwise from its calendar.
 
 use jiff::civil::Date;
 use surefoot_domain::observation::Control;
 use surefoot_domain::report::FaultKind;
 
+use super::fields::find_field;
 use crate::language::dates;
+use crate::language::intent::{Assignment, Wording};
 use crate::language::lexicon::Kind;
+use crate::language::terms::content;
 use crate::local::controls::ControlExt;
-use crate::local::next::{Context, Halt, Outcome, click};
-use crate::plan::Skill;
+use crate::local::next::{Context, Halt, Next, Outcome, click};
+use crate::plan::{Evidence, Move, Skill};
 
-/// `None` when `text` is no date, or the field opens no calendar.
-pub fn pick(context: &Context, field: &Control, text: &str) -> Option<Outcome> {
-    let wanted = dates::date(text, context.situation.month_first)?;
-    let days: Vec<_> = context
-        .scene
-        .usable()
-        .filter_map(|control| Some((day_of(context, control)?, control)))
-        .collect();
-    if days.len() < 28 {
-        let beside =
-            context.scene.usable().skip_while(|control| control.id != field.id).nth(1).filter(
-                |next| {
-                    next.is_pressable()
-                        && !next.submits
-                        && !next.commits()
-                        && next.line.abs_diff(field.line) <= 1
-                },
-            );
-        let opener = [field].into_iter().chain(beside).find(|opener| !context.has_used(opener))?;
-        return Some(click(Skill::LookAround, opener));
+const FEWEST_DAYS: usize = 28;
+
+/// `None` when the value is no date, or its field is no picker.
+pub fn give(context: &Context, assignment: &Assignment, value: &Wording) -> Option<Outcome> {
+    let wanted = dates::date(&value.phrase.text, context.situation.month_first)?;
+    let holds_it = |field: &Control| {
+        [true, false].iter().any(|it| dates::date(field.held(), *it) == Some(wanted))
+    };
+    let is_open = days(context).len() >= FEWEST_DAYS;
+    if let Some(typed) = context.made().find(|turn| turn.attempted.edits()) {
+        let field = context.scene.seen.control(typed.attempted.target()?)?;
+        return match context.made().count() {
+            // A picker takes what was typed only when it is left, and drops what it can't read.
+            1 if is_open || field.has_popup => {
+                Some(Ok(Next::Make(Skill::FillForm, Move::leave(field.id))))
+            }
+            1 => None,
+            _ if holds_it(field) => Some(Ok(Next::Done)),
+            _ => pick(context, Some(field), wanted).or_else(|| {
+                let message = format!("{field} did not keep the date {}", value.phrase.text);
+                Some(Err(Halt::fault(FaultKind::Rejected, message)))
+            }),
+        };
+    }
+    if is_open && !context.turns.is_empty() {
+        return pick(context, None, wanted);
+    }
+    let field = find_field(context, assignment).ok()?.control;
+    let is_for_dates = [&field.name, &field.caption, &field.description, &field.hints]
+        .iter()
+        .any(|text| content(text).iter().any(|term| term.is(Kind::Date)));
+    match field.is_typed() {
+        true if field.read_only && holds_it(field) => {
+            Some(Ok(Next::Already(Evidence::State(field.id))))
+        }
+        true if field.read_only => pick(context, Some(field), wanted),
+        true if is_for_dates && !holds_it(field) => {
+            Some(Ok(Next::Make(Skill::FillForm, Move::Fill(field.id, value.text.clone()))))
+        }
+        false if is_for_dates && field.options.is_empty() => pick(context, Some(field), wanted),
+        _ => None,
+    }
+}
+
+fn days<'a>(context: &Context<'_, 'a>) -> Vec<(i8, &'a Control)> {
+    context.scene.usable().filter_map(|day| Some((day_of(context, day)?, day))).collect()
+}
+
+/// `None` when the field opens no calendar.
+fn pick(context: &Context, field: Option<&Control>, wanted: Date) -> Option<Outcome> {
+    let days = days(context);
+    if days.len() < FEWEST_DAYS {
+        let field = field?;
+        let after = context.scene.usable().skip_while(|control| control.id != field.id).nth(1);
+        let beside = after.filter(|next| {
+            next.is_pressable()
+                && !next.submits
+                && !next.commits()
+                && next.line.abs_diff(field.line) <= 1
+        });
+        let is_new = |opener: &&Control| {
+            context.turns.iter().all(|turn| turn.attempted != Move::click(opener.id))
+        };
+        return Some(click(Skill::LookAround, [field].into_iter().chain(beside).find(is_new)?));
     }
     let is_wanted = |control: &&Control| {
         dates::date(&control.name, context.situation.month_first) == Some(wanted)

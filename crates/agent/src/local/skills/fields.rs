@@ -6,7 +6,7 @@ use surefoot_domain::values::Value;
 use crate::language::intent::{Assignment, Manner, Wording};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Word};
-use crate::language::terms::Term;
+use crate::language::terms::{Term, content};
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, OrElse};
 use crate::local::score::{Candidate, Purpose};
@@ -164,6 +164,7 @@ pub(super) fn find_field<'a>(
                 && assignment.manner != Manner::Type
                 && !found.control.is_blank()
                 && !(found.control.focused && scene.is_new(found.control))
+                && !(found.control.is_multiline() && phrase.has(Kind::Prose))
                 && usable().nth(1).is_some() =>
         {
             Err(Halt::absent(phrase, Purpose::Field))
@@ -202,6 +203,45 @@ fn settle_tie<'a>(
     let best = tied.first()?.score;
     tied.retain(|one| best - one.score < context.scene.grounding.margin);
     tied.sort_by_key(|one| offers.iter().position(|(field, _)| field.id == one.control.id));
+    // A list that shares a field's label, as that of its unit does, can't take a value that it lacks.
+    let given = assignment.value.as_ref().map(|value| value.phrase.terms()).unwrap_or_default();
+    let can_take = |one: &&Candidate| {
+        let options = &one.control.options;
+        options.is_empty()
+            || options
+                .iter()
+                .any(|it| given.iter().any(|term| term.found_in(&content(&it.label)) > 0.0))
+    };
+    if let [only] = tied.iter().filter(can_take).collect::<Vec<_>>()[..]
+        && tied.iter().all(|one| one.control.container == only.control.container)
+    {
+        return Some(only.clone());
+    }
+    // "6 hours" is for the field of that unit, and only a field with a value can be changed.
+    let is_its_unit = |one: &&Candidate| matches!(&given[..], [figure, unit] if figure.is_number() && one.control.words() == [unit.clone()]);
+    let changes = content(&context.item().text).first().is_some_and(|verb| verb.base == "change");
+    let is_changed = |one: &&Candidate| {
+        changes
+            && !one.control.is_blank()
+            && tied.iter().all(|it| it.control.words() == one.control.words())
+    };
+    for is_meant in [&is_its_unit as &dyn Fn(&&Candidate) -> bool, &is_changed] {
+        if let [only] = tied.iter().filter(is_meant).collect::<Vec<_>>()[..]
+            && (is_its_unit(&only)
+                || tied.iter().filter(|it| it.control.form == only.control.form).count() == 1)
+        {
+            return Some(only.clone());
+        }
+    }
+    // "The pet's name" is in the section that is called just "Pet".
+    let is_in_named_section = |one: &&Candidate| {
+        let mut around = context.scene.seen.ancestry(one.control.container);
+        let label = around.find(|(_, it)| !it.label.is_empty()).map(|(_, it)| content(&it.label));
+        label.is_some_and(|it| it.iter().all(|term| term.found_in(&assignment.field.terms()) > 0.8))
+    };
+    if let [only] = tied.iter().filter(is_in_named_section).collect::<Vec<_>>()[..] {
+        return Some(only.clone());
+    }
     // In "the delivery name to Ada and the city to Leeds", the city is the delivery's too.
     let before = context.situation.turns().iter().rfind(|turn| turn.attempted.edits());
     let before = before.and_then(|turn| context.scene.seen.control(turn.attempted.target()?));

@@ -81,7 +81,10 @@ pub fn target_of(context: &Context, target: &Phrase) -> Result<ControlId, Halt> 
         line_named(scene, target).map(|line| scene.seen.texts[line].handle)
     };
     let found = beside_last_field(scene, target).or_try(|| scene.find(target, Purpose::Press));
-    found.map(|found| found.control.id).or_try(entry).or_try(written)
+    let cell = || {
+        scene.cell(target).map(|line| scene.seen.texts[line].handle).ok_or_else(Halt::inapplicable)
+    };
+    found.map(|found| found.control.id).or_try(entry).or_try(written).or_try(cell)
 }
 
 /// "The plus button beside it", just after typing.
@@ -140,7 +143,11 @@ pub fn key(context: &Context, keys: &str, target: &Phrase) -> Outcome {
     let target = if target.is_empty() {
         // Reading a fill back may have taken the focus off the field that it was meant for.
         let last = scene.history.last().and_then(|turn| turn.attempted.target());
-        scene.last_field.map(|field| field.id).filter(|field| Some(*field) == last)
+        scene
+            .last_field
+            .filter(|it| it.role != Role::Option)
+            .map(|field| field.id)
+            .filter(|field| Some(*field) == last)
     } else {
         Some(
             scene

@@ -4,13 +4,48 @@ use surefoot_domain::action::Direction;
 use surefoot_domain::observation::{ContainerKind, Control, Role};
 use surefoot_domain::report::{Fault, FaultKind, NearMiss};
 
-use crate::language::intent::Wording;
+use super::fields::has_head;
+use crate::language::intent::{Assignment, Manner, Wording};
+use crate::language::phrase::{Part, Phrase};
+use crate::language::terms::content;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, Outcome};
-use crate::plan::{Move, Skill};
+use crate::plan::{Move, Skill, Text};
 
 pub(super) fn is_list_open(context: &Context, field: &Control) -> bool {
     field.expanded == Some(true) || context.has_used(field)
+}
+
+/// "The Sport desk" and "vehicle KT-110" name a closed list as well as its option.
+pub(super) fn in_named_list(
+    context: &Context,
+    given: &Assignment,
+    value: &Wording,
+) -> Option<Assignment> {
+    if given.manner != Manner::Choose || has_head(&given.field) {
+        return None;
+    }
+    let text = &value.phrase.text;
+    let bare =
+        ["the ", "a ", "an "].iter().find_map(|article| text.strip_prefix(article)).unwrap_or(text);
+    let splits = [bare.rsplit_once(' '), bare.split_once(' ').map(|(noun, option)| (option, noun))];
+    let (option, noun) = splits.into_iter().flatten().find(|(_, noun)| {
+        let is_its_list = |list: &Control| {
+            let is_named = content(noun).first().is_some_and(|it| it.found_in(&list.words()) > 0.8);
+            list.role == Role::Combobox && list.options.is_empty() && is_named
+        };
+        noun.starts_with(char::is_lowercase) && context.scene.usable().any(is_its_list)
+    })?;
+    let list = Phrase::plain(noun);
+    let mut phrase = Phrase { text: option.to_owned(), ..value.phrase.clone() };
+    phrase.words.retain(|word| word.is_name || word.term.found_in(&list.terms()) == 0.0);
+    let mut field = given.field.clone().with(&list, Part::Head);
+    field.words.last_mut()?.is_name = true;
+    let text = match &value.text {
+        Text::Words(words) if words.contains(noun) => Text::Words(option.to_owned()),
+        text => text.clone(),
+    };
+    Some(Assignment { field, value: Some(Wording { text, phrase }), ..given.clone() })
 }
 
 /// Brings the option into view in a list that the page draws itself.
@@ -31,7 +66,14 @@ pub(super) fn open_list(context: &Context, value: &Wording, list: &Control) -> O
     });
     let has_filtered = context.turns.iter().any(|turn| matches!(turn.attempted, Move::Fill(..)));
     if let Some(filter) = filter.filter(|_| !has_filtered) {
-        return look(Move::Fill(filter.id, value.text.clone()));
+        // "Red and Blue" may be one option or two, and "Red" finds it either way.
+        let text = match &value.text {
+            Text::Words(words) if let Some((first, _)) = words.split_once(" and ") => {
+                Text::Words(first.to_owned())
+            }
+            text => text.clone(),
+        };
+        return look(Move::Fill(filter.id, text));
     }
     let panes = scene.seen.containers.iter().filter(|pane| pane.kind == ContainerKind::Menu);
     if let Some(pane) = panes
@@ -40,6 +82,17 @@ pub(super) fn open_list(context: &Context, value: &Wording, list: &Control) -> O
         .filter(|_| context.turns.len() < 40)
     {
         return look(Move::Scroll(Some(pane.handle), Direction::Down));
+    }
+    // A page may listen for its entries from afar, so that they are only lines of text.
+    let mut opened = context.turns.iter().filter_map(|turn| turn.effect());
+    let said = value.phrase.only(|word| word.is_name).terms();
+    let shown = opened.next_back().map_or(&[][..], |effect| &effect.appeared);
+    let mut lines =
+        scene.seen.texts.iter().filter(|it| shown.contains(&it.text) && content(&it.text) == said);
+    if let (Some(entry), None) = (lines.next(), lines.next())
+        && !scene.usable().any(|it| it.role == Role::Option || it.words() == said)
+    {
+        return Ok(Next::Make(Skill::Choose, Move::click(entry.handle)));
     }
     context.wait().ok_or_else(|| no_option(context, list, value))
 }

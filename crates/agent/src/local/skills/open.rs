@@ -59,7 +59,8 @@ pub fn open(context: &Context, target: &Phrase) -> Outcome {
         }
     };
     let is_shown = way.expanded == Some(true) && way.destination(&scene.seen.url).is_none()
-        || way.selected && matches!(way.role, Role::Tab | Role::Button);
+        || way.selected && matches!(way.role, Role::Tab | Role::Button) && way.expanded.is_none()
+        || way.checked == Some(true);
     if is_shown {
         return Ok(Next::Already(Evidence::State(way.id)));
     }

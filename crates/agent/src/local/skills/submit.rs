@@ -10,7 +10,7 @@ use crate::checklist::Item;
 use crate::language::intent::{Companion, Intent};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
-use crate::language::terms::content;
+use crate::language::terms::{content, terms};
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::owed::is_sent_later;
@@ -109,11 +109,19 @@ fn send_button<'a>(
                             && label.len() == 1
                             && label[0].found_in(&field.words()) > 0.8
                     })
-                || leads(Kind::Proceed)
+                || leads(Kind::Proceed) && !button.says(Kind::Date)
+                || words.has(Kind::Order) && button.commits() && button.says(Kind::Order)
                 || button.name.is_empty()
                     && button.caption.is_empty()
                     && button.suggests(Kind::Save);
+            // "Save draft" is no way to post or send.
+            let holds_back = button.says(Kind::Provisional)
+                && !words.has(Kind::Provisional)
+                && (words.has(Kind::SendMessage)
+                    || words.has(Kind::Purchase)
+                    || words.text.eq_ignore_ascii_case("submit"));
             button.is_pressable()
+                && !holds_back
                 && may_send(button)
                 && button.destination(&scene.seen.url).is_none()
                 && !leads(Kind::Refuse)
@@ -304,18 +312,22 @@ pub fn apply(context: &Context, companion: Companion) -> Outcome {
                 .take_while(|control| !control.is_field())
                 .take(3);
             let is_bare = |button: &&Control| {
-                button.words().iter().skip(1).all(|term| {
-                    term.is(Kind::Generic)
-                        || term.found_in(&[field.words(), content(&field.description)].concat())
-                            > 0.0
-                })
+                // "Assign to me" has its own value.
+                !terms(button.label()).iter().any(|term| term.is(Kind::Filler))
+                    && button.words().iter().skip(1).all(|term| {
+                        term.is(Kind::Generic)
+                            || term.found_in(&[field.words(), content(&field.description)].concat())
+                                > 0.0
+                    })
             };
             let button = near
                 .filter(is_button)
                 .filter(is_bare)
                 .find(|button| leads(button, Kind::Transfer) && !sends_more(button));
             // Enter makes room for the next of several values, where it can't send a form.
-            let has_next = matches!(context.rest.first(), Some(Intent::Set(_)))
+            let has_next = (matches!(context.rest.first(), Some(Intent::Set(_)))
+                || field.role == Role::Combobox
+                || scene.within(field.container, ContainerKind::Menu).is_some())
                 && !scene.usable().any(|button| button.submits && button.form == field.form);
             let wants_enter = takes_enter(field)
                 && (has_next
@@ -377,7 +389,11 @@ pub fn proceed(context: &Context, stage: &Phrase, past: bool) -> Outcome {
         let found =
             scene.find(&stage.clone().with(&Phrase::plain("continue"), Part::Gloss), Purpose::Open);
         found.map(|found| found.control).and_then(|way| {
-            if past || named.is_empty() { Err(Halt::inapplicable()) } else { Ok(way) }
+            if past || named.is_empty() || way.disabled {
+                Err(Halt::inapplicable())
+            } else {
+                Ok(way)
+            }
         })
     };
     let is_onward = |button: &Control| {

@@ -175,6 +175,17 @@ impl<'a> Reader<'_, 'a> {
                 {
                     continue;
                 }
+                // "Gift card" is not part of "Gift wrap".
+                let goes_on = self.tokens.get(end).is_some_and(|next| {
+                    let rest = self.terms(end..end + 1);
+                    !next.is_mark()
+                        && !next.among(&BREAKS)
+                        && !rest.iter().all(Term::is_glue)
+                        && !slot.is_in_group(&rest)
+                });
+                if fit < 0.7 && goes_on && self.tokens[end - 1].is_name {
+                    continue;
+                }
                 let group_ends =
                     self.names(end).filter(|(_, said)| slot.is_in_group(said)).map(|(end, _)| end);
                 for end in [end].into_iter().chain(group_ends) {

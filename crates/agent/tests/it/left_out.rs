@@ -1,0 +1,102 @@
+//! A step is done whole, or the run stops before the form is sent.
+
+use surefoot_domain::report::FaultKind;
+
+use crate::harness::{NOTHING, POST, blocked_by, finish, follow, sent, serve_page};
+
+const ORDER: &str = "<h1>Order</h1><form onsubmit=\"post('order', new URLSearchParams(new FormData(this)).toString()); return false\">
+    <label>Vet <select name=vet><option>Dr Amin<option>Dr Hale</select></label>
+    <fieldset><legend>Terms</legend><label><input type=radio name=terms value=15> Net 15</label>
+    <label><input type=radio name=terms value=30 checked> Net 30</label></fieldset>
+    <label><input type=checkbox name=wrap> Gift wrap</label>
+    <label><input type=checkbox name=sms> SMS reminders</label>
+    <label><input type=checkbox name=mail checked> Email reminders</label>
+    <button>Save</button></form>";
+
+#[test]
+fn every_value_of_a_step_is_given() {
+    let server = serve_page(&format!("{POST}{ORDER}"));
+    let steps = [
+        "Pick Dr Hale as the vet with Net 15 terms",
+        "Turn SMS reminders on and email reminders off",
+        "Save",
+    ];
+    finish(&server, &steps);
+    assert_eq!(sent(&server), ["order: vet=Dr+Hale&terms=15&sms=on"]);
+}
+
+#[test]
+fn a_choice_that_a_step_names_and_no_move_made_stops_the_run() {
+    let server = serve_page(&format!("{POST}{ORDER}"));
+    for step in ["Tick Gift wrap on Net 15", "Save it on Net 15"] {
+        let report = follow(&server, &[step, "Click Save"]);
+        assert_eq!(blocked_by(&report), Some(FaultKind::NotUnderstood), "{step}");
+        assert_eq!(sent(&server), NOTHING, "{step}");
+    }
+}
+
+#[test]
+fn a_value_is_not_replaced_by_one_that_is_spelt_nearly_alike() {
+    let server = serve_page(&format!("{POST}{ORDER}"));
+    for step in ["Choose Dr Hall as the vet", "Set the order to Gift card"] {
+        assert!(blocked_by(&follow(&server, &[step, "Save"])).is_some(), "{step}");
+        assert_eq!(sent(&server), NOTHING, "{step}");
+    }
+}
+
+fn in_dialog(opener: &str, body: &str) -> String {
+    format!(
+        "{POST}<table><tr><td>Dock<td><button onclick='d.showModal()'>{opener}</button></table>
+        <dialog id=d>{body}<button onclick='d.close()'>Cancel</button>
+        <button onclick=\"post('confirm', f.value); d.close()\">Confirm</button></dialog>"
+    )
+}
+
+#[test]
+fn a_dialog_that_later_steps_fill_in_is_not_confirmed_early() {
+    let page = in_dialog("Edit", "<label>Quantity <input id=f value=6></label>");
+    let server = serve_page(&page);
+    finish(&server, &["Edit Dock", "Make it 7", "Confirm"]);
+    assert_eq!(sent(&server), ["confirm: 7"]);
+
+    let server =
+        serve_page(&in_dialog("Remove", "Are you sure? <label>Reason <input id=f></label>"));
+    finish(&server, &["Remove Dock", "Give Moving away as the reason", "Confirm"]);
+    assert_eq!(sent(&server), ["confirm: Moving away"]);
+}
+
+#[test]
+fn the_button_that_a_confirmation_names_is_not_typed() {
+    let server = serve_page(&in_dialog("Rename", "<label>Name <input id=f></label>"));
+    finish(&server, &["Click Rename", "Enter Pier as the name", "Confirm with Confirm"]);
+    assert_eq!(sent(&server), ["confirm: Pier"]);
+}
+
+#[test]
+fn a_button_beside_a_list_does_not_replace_what_was_chosen() {
+    let page = |label: &str| {
+        serve_page(&format!(
+            "{POST}<label>Assignee <select id=who><option><option>Ada<option>Bo</select></label>
+            <button onclick=\"who.value = 'Bo'\">{label}</button>
+            <p><button onclick=\"post('save', who.value)\">Save</button>"
+        ))
+    };
+    let server = page("Assign to me");
+    finish(&server, &["Assign it to Ada", "Click Save"]);
+    assert_eq!(sent(&server), ["save: Ada"]);
+
+    let server = page("Assign");
+    let report = follow(&server, &["Assign it to Ada", "Click Save"]);
+    assert_eq!(blocked_by(&report), Some(FaultKind::Rejected));
+    assert_eq!(sent(&server), NOTHING);
+}
+
+#[test]
+fn posting_is_not_saving_a_draft() {
+    let page =
+        "<label>Title <input></label><button onclick=\"post('draft', '')\">Save draft</button>
+        <button onclick=\"post('publish', '')\">Publish</button>";
+    let server = serve_page(&format!("{POST}{page}"));
+    finish(&server, &["Set the title to Tides", "Post the topic"]);
+    assert_eq!(sent(&server), ["publish"]);
+}
