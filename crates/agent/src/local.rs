@@ -14,9 +14,11 @@ mod near_names;
 mod next;
 mod objections;
 mod obstacles;
+mod other_records;
 mod owed;
 mod places;
 mod prices;
+mod record_ways;
 mod scene;
 mod score;
 mod sides;
@@ -107,6 +109,7 @@ impl Planner for LocalDecider {
         let mut scene = Scene::new(situation);
         scene.grounding = self.grounding;
         self.progress.account.note_page(situation, &scene);
+        scene.attributes = self.progress.account.attributes();
         let outcome = self.decide(situation, &scene);
         self.weighed = (situation.history.len(), scene.weighings.take());
         match outcome {

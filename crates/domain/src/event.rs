@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::approval::Approval;
 use crate::report::{ActionReport, CheckReport, RunReport, ScenarioReport, StepReport};
+use crate::usage::Usage;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +34,8 @@ pub enum Progress {
         phase: Phase,
         text: String,
     },
+    /// What its model calls have come to so far.
+    Spent(Usage),
     Acted(Box<ActionReport>),
     StepFinished {
         phase: Phase,

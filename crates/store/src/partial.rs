@@ -34,6 +34,7 @@ pub(crate) fn report(summary: &AttemptSummary, events: Vec<Progress>) -> Scenari
                 steps(&mut report, phase).pop();
                 steps(&mut report, phase).push(*step);
             }
+            Progress::Spent(usage) => (report.usage, report.model_calls) = (usage, usage.calls),
             Progress::OutcomeChecked(outcome) => report.outcomes.push(outcome),
             Progress::Paused(approval) | Progress::Resumed(approval) => {
                 report.approvals.retain(|earlier| earlier.id != approval.id);

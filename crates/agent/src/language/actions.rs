@@ -5,12 +5,21 @@ use super::grammar::Grammar;
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON};
 use super::phrase::{Part, Phrase};
-use super::tokens::{Token, TokenKind, members, split_last};
+use super::tokens::{Token, TokenKind, members, split_first, split_last};
 
 impl Grammar<'_> {
     /// A verb that the grammar doesn't know: the label of a control, or the name of a field.
     pub(super) fn action(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
         let verb = self.phrase(said);
+        // A record's menu is looked in unasked.
+        let rest = match split_last(rest, &["from", "in", "using", "via"]) {
+            Some((record @ [_, ..], [its, .., menu]))
+                if its.among(&["its", "her", "his", "their"]) && menu.among(&["menu"]) =>
+            {
+                record
+            }
+            _ => rest,
+        };
         let rest = if verb.has(Kind::Purchase) || verb.has(Kind::Order) {
             self.without_quantity(rest)
         } else {
@@ -114,6 +123,25 @@ impl Grammar<'_> {
                 readings.push(vec![self.assign(said, &rest[1..], Manner::Either)]);
             }
             _ => {}
+        }
+        // "Demote Omar from admin to viewer".
+        if let Some((record, ends)) = split_first(rest, &["from"])
+            && let Some((_, value)) = split_last(ends, &["to"])
+            && takes_value
+        {
+            let whose = self.object(record).only(|word| word.is_name);
+            readings.push(vec![
+                self.assign(&[], value, Manner::Choose).with_field(&whose, Part::Scope),
+            ]);
+        }
+        // "Discard it with the reason …" fills in its confirmation.
+        if let Some((record, given @ [_, .., value])) = split_last(rest, &["with"])
+            && verb.has(Kind::Commits)
+            && value.is_literal()
+        {
+            let words = Phrase::default().with(&verb, Part::Verb);
+            let yes = Intent::Answer { accept: true, text: None, words };
+            readings.push(vec![self.act(said, record), self.labelled_value(given), yes]);
         }
         if verb.has(Kind::Purchase) && rest.len() == 1 {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);

@@ -19,7 +19,10 @@ impl Grammar<'_> {
             return vec![path];
         }
         if matches!(rest, [only] if only.among(&["nothing", "none"]) && !only.is_name) {
-            return vec![vec![Intent::Await(Phrase::default())]];
+            return vec![
+                vec![Intent::Labelled(rest[0].text.clone())],
+                vec![Intent::Await(Phrase::default())],
+            ];
         }
         if let Some(several) = self.several(rest, true) {
             return vec![several];
@@ -55,6 +58,8 @@ impl Grammar<'_> {
         if !field.is_empty() {
             readings.push(vec![self.assign(&[], rest, Manner::Choose)]);
         }
+        // "Choose Delete" is an entry of a menu, before it is the row that the menu is in.
+        readings.push(vec![Intent::Labelled(self.sentence.slice(rest))]);
         readings.push(vec![Intent::Toggle { target: self.object(rest), on: Some(true) }]);
         readings.push(vec![self.act_as("select", self.object(rest))]);
         readings.push(vec![Intent::Press { target: self.object(rest), kind: ClickKind::Single }]);
@@ -109,6 +114,9 @@ impl Grammar<'_> {
                 .insert(usize::from(!are_named), members(rest).into_iter().map(toggle).collect());
         }
         readings.push(vec![self.act(said, rest)]);
+        if said[0].among(&["deselect", "unselect"]) {
+            readings.push(vec![self.act_as("remove", self.object(rest))]);
+        }
         // The boxes may be in a closed list, which the last word names.
         if let [the, options @ .., list] = rest
             && ticks
@@ -141,7 +149,22 @@ impl Grammar<'_> {
             {
                 (Some(count), things)
             }
-            [all, things @ ..] if all.is(Kind::Everything) && !except.is_empty() => (None, things),
+            [the, count, things @ ..]
+                if the.among(&["the"])
+                    && !count.is_name
+                    && let Some(count @ 2..) = LEXICON.number(&count.lower) =>
+            {
+                (Some(count), things)
+            }
+            [all, things @ ..]
+                if all.is(Kind::Everything)
+                    && !all.is_name
+                    && (!except.is_empty()
+                        || all.among(&["every"])
+                        || things.iter().any(|it| it.is_name)) =>
+            {
+                (None, things)
+            }
             _ => return None,
         };
         let mut target = self.phrase(things).with(&self.setting, Part::Scope);

@@ -1,6 +1,7 @@
 //! Splits a sentence into clauses that each ask for one thing.
 
 use super::lexicon::{Kind, LEXICON, Verb};
+use super::statements::{is_labelled, leaves_be};
 use super::tokens::{Token, TokenKind, trim};
 
 /// More would be a load test, and is more likely a number that belongs to a name.
@@ -16,6 +17,8 @@ pub struct Clause<'a> {
     pub setting: &'a [Token],
     pub times: usize,
     pub again: bool,
+    /// It follows "but".
+    pub is_contrast: bool,
 }
 
 pub fn split(tokens: &[Token]) -> Vec<Clause<'_>> {
@@ -30,7 +33,10 @@ pub fn split(tokens: &[Token]) -> Vec<Clause<'_>> {
         let end = (1..rest.len()).find(|&at| ends_clause(rest, at)).unwrap_or(rest.len());
         let written = trim(&rest[..end]);
         if !written.is_empty() {
-            clauses.push(counted(written, setting));
+            let start = tokens.iter().position(|token| *token == written[0]);
+            let is_contrast =
+                tokens[..start.unwrap_or_default()].last().is_some_and(|it| it.among(&["but"]));
+            clauses.push(Clause { is_contrast, ..counted(written, setting) });
         }
         if rest.get(end).is_some_and(|token| token.among(&["."])) {
             setting = &[];
@@ -73,10 +79,17 @@ fn skip_lead_in(mut tokens: &[Token]) -> &[Token] {
         if first.is_mark() || is_lead_in || is_purpose {
             tokens = rest;
         } else if let [to, rest @ ..] = rest
-            && first.among(&["choose", "opt", "decide", "try", "attempt"])
+            && first.among(&["choose", "opt", "decide", "try", "attempt", "please"])
             && to.among(&["to"])
             && !to.is_name
             && !rest.is_empty()
+        {
+            tokens = rest;
+        } else if let [subject, verb, ..] = rest
+            && first.among(&["when", "given"])
+            && subject.among(&["i", "we"])
+            && !verb.is(Kind::Copula)
+            && !verb.among(&["am", "get", "see"])
         {
             tokens = rest;
         } else if first.among(&["after"]) && rest.first().is_some_and(|next| next.among(&["that"]))
@@ -112,6 +125,17 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
         && !tokens[at - 1].is(Kind::Preposition)
         && !tokens[at - 1].is(Kind::Naming)
         && !matches!(verb_at(tokens), Some((Verb::Type | Verb::Set | Verb::Fill | Verb::Add, _)));
+    let rest = &tokens[at + 1..];
+
+    let is_terse = tokens[at].among(&[";"])
+        && (is_labelled(tokens)
+            || is_labelled(rest)
+            || verb_at(tokens).is_some_and(|(verb, _)| {
+                matches!(verb, Verb::Press | Verb::Check | Verb::Uncheck | Verb::Open)
+            }));
+    if !in_brackets && (is_terse || leaves_be(rest) && tokens[at].among(&["but", ",", "and"])) {
+        return true;
+    }
     if in_brackets
         || !introduces && !tokens[at].among(&[",", ";", ".", "and", "then"])
         || tokens[at].is_name
@@ -119,7 +143,6 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
         return false;
     }
     let is_one_verb = verb_at(tokens).is_some_and(|(_, length)| at < length);
-    let rest = &tokens[at + 1..];
     // "Enter the password and confirm it" fills two fields.
     if confirms_password(tokens, at) {
         return false;
@@ -182,7 +205,8 @@ fn starts_clause(tokens: &[Token]) -> bool {
 
 /// Takes "twice", "three times" and "again" out of a clause.
 fn counted<'a>(written: &'a [Token], setting: &'a [Token]) -> Clause<'a> {
-    let mut clause = Clause { tokens: Vec::new(), written, setting, times: 1, again: false };
+    let mut clause =
+        Clause { tokens: Vec::new(), written, setting, times: 1, again: false, is_contrast: false };
     let mut rest = written;
     while let [token, after @ ..] = rest {
         let count = LEXICON.number(&token.lower).filter(|count| (1..=MOST_REPEATS).contains(count));

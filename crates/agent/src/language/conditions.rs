@@ -39,9 +39,10 @@ fn stated_time(tokens: &[Token]) -> Option<Duration> {
     humantime::parse_duration(&format!("{count}{}", unit.lower)).ok()
 }
 
-fn switch_state(word: &Token) -> Option<bool> {
+pub(super) fn switch_state(word: &Token) -> Option<bool> {
     let is_on = word.among(&["on", "ticked", "checked", "enabled"]);
-    (is_on || word.among(&["off", "unticked", "unchecked", "disabled"])).then_some(is_on)
+    (is_on || word.among(&["off", "unticked", "unchecked", "unselected", "disabled"]))
+        .then_some(is_on)
 }
 
 /// "X is on" and "X is not ticked".

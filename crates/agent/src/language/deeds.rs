@@ -19,6 +19,7 @@ impl Grammar<'_> {
         (article.among(&["a", "an"]) && !noun.is_name && is_whole)
             .then(|| vec![Intent::Press { target, kind: ClickKind::Single }])
     }
+
     pub(super) fn deed(&self, tokens: &[Token]) -> Option<Reading> {
         if let [say, rest @ ..] = tokens
             && say.among(&["say", "state", "indicate"])
@@ -35,6 +36,18 @@ impl Grammar<'_> {
             && !object.is_empty()
         {
             return Some(vec![self.act_as(&noun.lower, self.object(object))]);
+        }
+        // "Give Ada the admin role".
+        if let [give, rest @ .., field] = tokens
+            && give.among(&["give"])
+            && !field.is_name
+            && let Some((whose @ [_, ..], value @ [_, ..])) = split_first(rest, &["the"])
+            && whose.iter().all(|token| token.is_name)
+        {
+            let chosen = self
+                .assign(&[], value, Manner::Choose)
+                .with_field(&self.phrase(whose), Part::Scope);
+            return Some(vec![chosen.with_field(&Phrase::plain(&field.lower), Part::Gloss)]);
         }
         let (verb, rest) = tokens.split_first().filter(|(verb, _)| verb.is(Kind::Light))?;
         let rest = &rest[usize::from(rest.first()?.among(&["out"]))..];

@@ -10,6 +10,7 @@ use super::conditions::{Condition, without_condition};
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON, Verb};
 use super::phrase::{Part, Phrase};
+use super::statements::{is_labelled, without_alternative};
 use super::terms::compound_length;
 use super::tokens::{Sentence, Token, members, split_first, split_last, trim};
 
@@ -57,6 +58,15 @@ fn without_saving(tokens: &[Token]) -> (&[Token], bool) {
     }
 }
 
+/// "By 5" says how much a value changes, and not what it becomes.
+fn is_relative(tokens: &[Token]) -> bool {
+    let is_amount = |it: &Token| {
+        LEXICON.number(&it.lower).is_some() || it.text.contains(|c: char| c.is_ascii_digit())
+    };
+    matches!(split_last(tokens, &["by"]), Some(([_, ..], [amount, ..])) if is_amount(amount))
+        && split_first(tokens, &["to"]).is_none()
+}
+
 /// What follows "don't".
 fn refused(tokens: &[Token]) -> Option<&[Token]> {
     match tokens {
@@ -101,16 +111,26 @@ impl<'a> Grammar<'a> {
             return Meaning { readings: vec![vec![Intent::Unreadable(why)]], ..grammar.meaning };
         }
         grammar.meaning.is_optional = condition.is_some();
+        let (chosen, alternative) = if takes_prose && !tokens.iter().any(|it| it.is_name) {
+            (tokens.to_vec(), &[][..])
+        } else {
+            without_alternative(tokens)
+        };
+        let tokens = if chosen.is_empty() { tokens } else { &chosen };
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
-        // "Name: Ada, team: Sales" has labels, and no verb.
-        let is_labelled = |member: &&[Token]| matches!(member, [_, colon, _, ..] | [_, _, colon, _, ..] if colon.among(&[":"]));
-        let is_listed = members(tokens).len() > 1 && members(tokens).iter().all(is_labelled);
+        // "Name: Ada" and "filter = open" have labels, and no verb.
         let verb = verb_at(tokens).filter(|(verb, length)| {
-            let is_noun = *verb == Verb::Call || is_listed && *length == 1;
-            *length >= first_word && !(is_noun && tokens.get(1).is_some_and(|it| it.among(&[":"])))
+            let is_listed =
+                members(tokens).len() > 1 && members(tokens).into_iter().all(is_labelled);
+            let is_noun = tokens.get(*length).is_some_and(|sign| {
+                sign.among(&["="])
+                    || sign.among(&[":"]) && (*verb == Verb::Call || is_listed && *length == 1)
+            });
+            *length >= first_word && !is_noun
         });
         let mut readings = match verb {
+            _ if let Some(left) = grammar.left_as(tokens, clause.is_contrast) => left,
             _ if let Some(sought) = grammar.sought_until(tokens) => vec![vec![sought]],
             _ if let Some(refused) = refused(tokens) => {
                 vec![vec![Intent::Toggle { target: grammar.phrase(refused), on: Some(false) }]]
@@ -123,36 +143,13 @@ impl<'a> Grammar<'a> {
             None if tokens.len() > 1 && tokens[0].among(&["to"]) && !tokens[1].among(&[":"]) => {
                 grammar.open(&tokens[..1], &tokens[1..])
             }
-            None => {
-                let mut readings =
-                    grammar.action(&tokens[..first_word], trim(&tokens[first_word..]));
-                // "Alerts tab".
-                if tokens.last().is_some_and(|noun| noun.among(&["tab", "button", "link"]))
-                    && tokens.len() == 2
-                    && !tokens[0].is(Kind::Commits)
-                    && !tokens[0].is(Kind::Acts)
-                {
-                    readings.insert(
-                        0,
-                        vec![Intent::Press {
-                            target: grammar.phrase(tokens),
-                            kind: ClickKind::Single,
-                        }],
-                    );
-                }
-                if is_listed {
-                    readings.insert(0, grammar.labelled_values(tokens));
-                }
-                // The first word may be a label, as in "Subject is Monday".
-                if tokens.iter().any(|token| token.is_name)
-                    && !tokens[0].is(Kind::Commits)
-                    && !tokens[0].is(Kind::Acts)
-                {
-                    readings.push(grammar.values_in(tokens));
-                }
-                readings
-            }
+            None => grammar.verbless(tokens, first_word),
         };
+        if !alternative.is_empty() {
+            let withdrawn = Intent::Withdraw(grammar.phrase(alternative));
+            let fills = |reading: &&mut Reading| reading.last().is_some_and(Intent::fills);
+            readings.iter_mut().filter(fills).for_each(|it| it.push(withdrawn.clone()));
+        }
         // "Find trains" is a button if there is one, though the page also shows those words.
         let may_pass_idly =
             matches!(verb, Some((Verb::Find | Verb::Review | Verb::Expect | Verb::Search, 1)))
@@ -235,6 +232,15 @@ impl<'a> Grammar<'a> {
                     && rest.last().is_some_and(|state| state.among(&["on", "off"])) =>
             {
                 self.turn(said, rest)
+            }
+            Verb::Set
+                if said[0].among(&["raise"])
+                    && rest.first().is_some_and(|it| it.among(&["a", "an"])) =>
+            {
+                self.create(Verb::Create, said, rest)
+            }
+            Verb::Set if is_relative(rest) => {
+                only(Intent::Unreadable("it takes arithmetic; give the new value, or use a model"))
             }
             Verb::Type | Verb::Fill | Verb::Set => {
                 let mut readings = match verb {
@@ -379,67 +385,5 @@ impl<'a> Grammar<'a> {
             }
             None => self.toggle(said, rest, None),
         }
-    }
-
-    fn submit(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let words = self.object(rest).with(&Phrase::plain(&said[0].lower), Part::Verb);
-        let submit = vec![Intent::Submit(Phrase { text: self.sentence.slice(said), ..words })];
-        match split_first(rest, &["to", "into"]) {
-            Some((_, place)) if !place.is_empty() => {
-                vec![vec![self.act(said, rest)], vec![self.act_as("add", self.object(rest))]]
-            }
-            // "Store it Chilled" gives a value.
-            _ if said[0].among(&["store"]) => {
-                vec![self.values_in(rest), submit, vec![self.act(said, rest)]]
-            }
-            _ => vec![submit, vec![self.act(said, rest)]],
-        }
-    }
-
-    fn answer(&mut self, verb: Verb, said: &[Token], rest: &[Token]) -> Vec<Reading> {
-        let mut words = self.phrase(rest);
-        let is_tab = words.role == Some(Kind::TabWord)
-            || rest.iter().any(|token| token.among(&["window", "popup"]));
-        if verb == Verb::Close && is_tab {
-            return vec![vec![Intent::CloseTab], vec![self.act(said, rest)]];
-        }
-        let accept = matches!(verb, Verb::Accept | Verb::Answer);
-        let text = rest.iter().rfind(|token| token.is_literal()).map(std::slice::from_ref);
-        let text =
-            text.or_else(|| split_first(rest, &["with"]).map(|(_, text)| text)).filter(|_| accept);
-        let text = text.map(|text| self.wording(text).text);
-        words = words.with(&Phrase::plain(&self.sentence.slice(said)), Part::Verb);
-        words.text = format!("{} {}", self.sentence.slice(said), words.text).trim().to_owned();
-        let mut readings = vec![
-            vec![Intent::Answer { accept, text, words: words.clone() }],
-            vec![self.act(said, rest)],
-        ];
-        if said[0].among(&["answer", "say"]) {
-            let given = split_first(rest, &["to", "for"]).map(|(value, question)| match value {
-                [] => (question, &said[1..]),
-                value => (question, value),
-            });
-            let given = given
-                .or_else(|| split_last(rest, &["with"]))
-                .filter(|(_, value)| !value.is_empty());
-            let answers =
-                given.map(|(question, value)| vec![self.assign(question, value, Manner::Either)]);
-            readings.splice(1..1, answers);
-            readings
-                .push(vec![Intent::Press { target: self.phrase(rest), kind: ClickKind::Single }]);
-        }
-        if said[0].among(&["confirm"]) && words.has(Kind::Password) {
-            readings.insert(
-                0,
-                vec![self.labelled_value(rest).with_field(&Phrase::plain("confirm"), Part::Gloss)],
-            );
-        }
-        if verb == Verb::Accept
-            && !(said[0].among(&["confirm"]) && words.has(Kind::Order))
-            && !rest.iter().all(|token| token.is(Kind::Pronoun))
-        {
-            readings.insert(1, vec![Intent::Toggle { target: self.phrase(rest), on: Some(true) }]);
-        }
-        readings
     }
 }

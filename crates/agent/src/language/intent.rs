@@ -41,6 +41,8 @@ pub enum Intent {
         on: Option<bool>,
     },
     ToggleEach(Several),
+    /// Untick what "instead of" names, if that is a box and is still ticked.
+    Withdraw(Phrase),
     /// By the heading of a column.
     Sort {
         column: Phrase,

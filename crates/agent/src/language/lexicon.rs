@@ -143,6 +143,8 @@ pub enum Kind {
     Size,
     Colour,
     Provisional,
+    Subject,
+    Copula,
 }
 
 #[derive(Deserialize)]

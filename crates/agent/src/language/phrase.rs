@@ -239,6 +239,11 @@ impl Phrase {
         self.words.iter().map(|word| word.term.clone()).collect()
     }
 
+    /// What follows "with", as in "the roses with a vase".
+    pub fn extras(&self) -> Vec<Term> {
+        self.text.split_once(" with ").map(|(_, extras)| content(extras)).unwrap_or_default()
+    }
+
     pub fn terms_of(&self, part: Part) -> Vec<Term> {
         self.words.iter().filter(|word| word.part == part).map(|word| word.term.clone()).collect()
     }

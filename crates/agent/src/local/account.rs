@@ -4,6 +4,7 @@ use surefoot_domain::observation::{Control, Role};
 use surefoot_domain::report::{Fault, FaultKind};
 
 use super::controls::ControlExt;
+use super::other_records::segments;
 use super::places::{Place, Profile, Sighting};
 use super::scene::Scene;
 use crate::language::dates;
@@ -24,6 +25,8 @@ struct Entry {
     word: Word,
     /// Some page of this clause has had it in a text.
     is_mentioned: bool,
+    /// Only some rows or cards have had it, so it tells them apart.
+    is_attribute: bool,
     /// The choice that it names and that has not been made.
     choice: Option<String>,
 }
@@ -36,7 +39,12 @@ impl Account {
             .words
             .iter()
             .filter(|word| word.is_needed() && !word.term.is_glue() && word.term.base != count);
-        let entry = |word: &Word| Entry { word: word.clone(), is_mentioned: false, choice: None };
+        let entry = |word: &Word| Entry {
+            word: word.clone(),
+            is_mentioned: false,
+            is_attribute: false,
+            choice: None,
+        };
         Self { open: words.map(entry).collect(), ..Self::default() }
     }
 
@@ -47,9 +55,10 @@ impl Account {
         }
         let said = situation.item.meaning.said.terms();
         for (label, is_chosen) in scene.usable().flat_map(choices) {
-            let words = content(label);
+            // A price or a hint may follow the name.
+            let words = segments(label).next().map(content).unwrap_or_default();
             if is_chosen {
-                self.settle(&words);
+                self.settle(&content(label));
             } else if words.iter().all(|term| term.found_in(&said) > 0.8) {
                 for entry in self.open.iter_mut().filter(|it| it.word.term.found_in(&words) > 0.8) {
                     entry.choice = Some(label.to_owned());
@@ -58,8 +67,14 @@ impl Account {
         }
         self.settle(&scene.page);
         for entry in &mut self.open {
-            entry.is_mentioned |= Sighting::on_page(scene, &entry.word.term).place < Place::Nowhere;
+            let place = Sighting::on_page(scene, &entry.word.term).place;
+            entry.is_mentioned |= place < Place::Nowhere;
+            entry.is_attribute |= place == Place::OtherRecord;
         }
+    }
+
+    pub fn attributes(&self) -> Vec<Term> {
+        self.open.iter().filter(|it| it.is_attribute).map(|it| it.word.term.clone()).collect()
     }
 
     pub fn note_move(&mut self, situation: &Situation, scene: &Scene, skill: Skill, made: &Move) {

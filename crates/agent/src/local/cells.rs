@@ -9,7 +9,9 @@ use crate::language::terms::Term;
 impl Scene<'_> {
     /// The cell's line. An empty cell has none, so a row must have a line for every heading.
     pub fn cell(&self, phrase: &Phrase) -> Option<usize> {
-        let column = phrase.only(|word| word.part == Part::Head && word.is_needed()).terms();
+        let column = phrase
+            .only(|word| word.part == Part::Head && word.is_needed() && word.term.base != "cell")
+            .terms();
         let name = phrase.only(|word| word.part == Part::Scope && word.is_needed()).terms();
         let is = |line: usize, said: &[Term]| !said.is_empty() && self.line(line) == said;
         let mut named = (0..self.seen.texts.len()).filter(|line| is(*line, &name));

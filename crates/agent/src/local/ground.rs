@@ -13,12 +13,15 @@ use super::weights::Features;
 use crate::describe::control_in_place;
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase, Position, Word};
+use crate::language::terms::content;
 
 const MOST_SHOWN: usize = 4;
 /// Those further down would teach a fit nothing.
 const MOST_WEIGHED: usize = 8;
 /// Candidates this close in recall are "several alike", for "the second".
 pub const ALIKE: f32 = 0.08;
+
+const HALF: f32 = 0.5;
 
 /// A control, and which of its options if it is one of those that is on offer.
 pub type Offer<'c> = (&'c Control, Option<usize>);
@@ -62,7 +65,9 @@ impl<'a> Scene<'a> {
                 is_name: true,
                 is_literal: false,
             });
-            if let Ok(found) = self.find_among(&named, purpose, offers) {
+            if let Ok(found) = self.find_among(&named, purpose, offers)
+                && found.recall > HALF
+            {
                 return Ok(found);
             }
         }
@@ -252,14 +257,24 @@ impl<'a> Scene<'a> {
                 .any(|(id, _)| control.form.is_some_and(|form| self.is_inside(Some(*id), form)))
         };
         let dialog = |control: &Control| self.within(control.container, ContainerKind::Dialog);
-        let closes = |control: &Control| {
-            control.is_pressable()
-                && control.says(Kind::Dismiss)
-                && !control.ends_something()
-                && dialog(control).is_some()
+        let closes =
+            |it: &Control| it.is_pressable() && it.says(Kind::Dismiss) && !it.ends_something();
+        // An open document may also be in a list of those that are open.
+        let subject = |it: &Control| {
+            self.records(it.container).next().map(|(_, record)| {
+                (record.kind, self.line(record.first_line as usize), content(&record.label))
+            })
+        };
+        let is_same_thing = match (subject(one), subject(other)) {
+            (Some((kind, line, label)), Some((other_kind, other_line, other_label))) => {
+                kind != other_kind
+                    && (label.iter().all(|it| other_line.contains(it))
+                        && other_label.iter().all(|it| line.contains(it)))
+            }
+            _ => dialog(one).is_some() && dialog(one) == dialog(other),
         };
         leads_somewhere && one.href == other.href
-            || closes(one) && closes(other) && dialog(one) == dialog(other)
+            || closes(one) && closes(other) && is_same_thing
             || is_nested
             || sends_same_form && !is_listed(one) && !is_listed(other)
     }

@@ -3,7 +3,8 @@
 use surefoot_domain::observation::{ContainerId, ContainerKind, Control, Role};
 
 use super::controls::ControlExt;
-use super::objections::{Objection, segments};
+use super::objections::Objection;
+use super::other_records::segments;
 use super::places::{Place, Profile, Sighting};
 use super::score::{Purpose, Scorer};
 use crate::language::phrase::{Part, Word};

@@ -77,7 +77,9 @@ impl Sighting {
             (place, term.found_in(scene.line(line)))
         });
         lines.fold(
-            Self::NONE.or(Place::Page, term.found_in(&scene.page)),
+            Self::NONE
+                .or(Place::Page, term.found_in(&scene.page))
+                .or(Place::OtherRecord, term.found_in(&scene.attributes)),
             |best, (place, likeness)| best.or(place, likeness),
         )
     }

@@ -38,6 +38,8 @@ pub struct Scene<'a> {
     pub history: &'a [Turn],
     /// The words of the title, the address, the main heading, and the way that this item came here.
     pub page: Vec<Term>,
+    /// Words of the clause that some record has had, though a search may since have hidden it.
+    pub attributes: Vec<Term>,
     lines: Vec<OnceCell<Vec<Term>>>,
     pub standings: Vec<Standing>,
     /// For each line, the last heading at or before it.
@@ -78,6 +80,7 @@ impl<'a> Scene<'a> {
             seen,
             history,
             page: Vec::new(),
+            attributes: Vec::new(),
             lines: vec![OnceCell::new(); seen.texts.len()],
             standings: Vec::new(),
             headings: headings.collect(),

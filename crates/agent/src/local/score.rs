@@ -168,7 +168,9 @@ impl<'s, 'a> Scorer<'s, 'a> {
         let query = scene.last_field.filter(|_| has_just_typed && control.submits);
         let field = scene.unsent_field().or(query).filter(|_| self.purpose != Purpose::Open);
         Features {
-            in_dialog: is_in(ContainerKind::Dialog),
+            in_dialog: is_in(ContainerKind::Dialog).max(is(control.role == Role::Menuitem
+                && control.has_popup
+                && scene.is_new(control))),
             in_navigation: is_in(ContainerKind::Navigation),
             newly_shown: is(scene.is_new(control)),
             same_form: is(
@@ -217,18 +219,33 @@ impl<'s, 'a> Scorer<'s, 'a> {
             },
             Purpose::Act => match role {
                 Button | Menuitem => 0.9,
+                Link if control.selected && control.href.as_ref() == Some(&self.scene.seen.url) => {
+                    0.2
+                }
                 Link | Role::Option => 0.65,
                 Clickable => 0.45,
                 _ => return None,
             },
             Purpose::Field if control.is_multiline() && has(&self.terms, Kind::Prose) => 1.3,
             // The frame around a field of tags.
-            Purpose::Field if role == Listbox && control.options.is_empty() => 0.6,
+            Purpose::Field
+                if role == Listbox
+                    && control.options.is_empty()
+                    && self.scene.has_twin(control) =>
+            {
+                0.1
+            }
             Purpose::Field if role == Combobox && control.input_type.is_none() => 0.85,
             Purpose::Field if control.is_field() => {
                 if control.is_search() && !has(&self.terms, Kind::Search) { 0.3 } else { 0.9 }
             }
             Purpose::Field if control.has_popup && role == Button => 0.3,
+            // An entry of a menu that has just been opened.
+            Purpose::Field
+                if control.has_popup && role == Menuitem && self.scene.is_new(control) =>
+            {
+                1.3
+            }
             Purpose::Toggle if self.scene.selects_row(control) => 1.15,
             Purpose::Toggle if control.is_toggle() => 0.9,
             Purpose::Choice if control.is_toggle() || role == Role::Option => 1.0,

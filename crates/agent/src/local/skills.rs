@@ -2,10 +2,12 @@
 
 mod act;
 mod answer;
+mod apply;
 mod assign;
 mod begin;
 mod calendar;
 mod capture;
+mod confirmation;
 mod details;
 mod drag;
 mod fields;
@@ -14,11 +16,14 @@ mod full_name;
 mod gesture;
 mod lists;
 mod open;
+mod options;
 pub mod search;
 mod sign_in;
 mod sort;
+mod stages;
 mod stepper;
 pub mod submit;
+mod suggestions;
 mod toggle;
 
 use surefoot_domain::report::FaultKind;
@@ -59,9 +64,10 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::FillForm(form) => form::fill(context, form),
         Intent::Submit(_) if submit::is_left_to_next_step(context) => Ok(Next::Done),
         Intent::Submit(words) => submit::submit(context, words),
-        Intent::Apply(companion) => submit::apply(context, *companion),
-        Intent::Proceed { stage, past } => submit::proceed(context, stage, *past),
+        Intent::Apply(companion) => apply::apply(context, *companion),
+        Intent::Proceed { stage, past } => stages::proceed(context, stage, *past),
         Intent::Toggle { target, on } => toggle::toggle(context, target, *on),
+        Intent::Withdraw(other) => toggle::withdraw(context, other),
         Intent::ToggleEach(several) => toggle::toggle_each(context, several),
         Intent::Sort { column, order } => sort::sort(context, column, *order),
         Intent::Search { query, place } => search::search(context, query, place),

@@ -47,8 +47,8 @@ impl Look<'_, '_, '_> {
         label.retain(|term| {
             !term.is_number()
                 // "Cards" is a place, though "card" is not.
-&& !term.orders(Kind::Layout)
-&& (term.is_plural() || !term.is(Kind::Everything) && !term.is(Kind::View))
+                && !term.orders(Kind::Layout)
+                && (term.is_plural() || !term.is(Kind::Everything) && !term.is(Kind::View))
         });
         let said = label.iter().map(|term| term.found_in(&places)).sum::<f32>();
         let here = self.seen().url.split('?').next().unwrap_or_default();
@@ -83,7 +83,9 @@ impl Look<'_, '_, '_> {
         let is_way = |control: &&Control| {
             control.is_pressable()
                 && !(control.selected && control.role == Role::Tab)
-                                && control.expanded != Some(true)
+                && control.role != Role::Option
+                && control.column_order.is_none()
+                && control.expanded != Some(true)
                 // A button that every record has does something to its record.
                 && (matches!(control.role, Role::Link | Role::Tab) || !scene.has_twin(control))
                 && control.href.as_ref() != Some(&self.seen().url)

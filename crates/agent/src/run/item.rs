@@ -299,6 +299,11 @@ impl Runner<'_> {
         self.guard.ledger.lock().exempt(next_action, !is_activation(planned));
         let is_guess = self.planner.name() == LocalDecider::NAME && is_guess(&turn);
         self.guard.ledger.lock().note_guess(next_action, is_guess);
+        // The move may have to wait for a person, who is shown the report as it stands.
+        let usage = self.models.usage();
+        if usage.calls > 0 {
+            (self.progress)(Progress::Spent(usage));
+        }
         let acted = match self.guard.act(self.page, seen, &action).await {
             Ok(acted) => acted,
             Err(Denied::Act(ActError::Refused(refusal))) => {

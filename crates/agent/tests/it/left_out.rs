@@ -26,6 +26,36 @@ fn every_value_of_a_step_is_given() {
 }
 
 #[test]
+fn what_a_step_sets_aside_is_not_done() {
+    for (step, fields) in [
+        (
+            "Choose Net 15 rather than Net 30, and leave Gift wrap off",
+            "vet=Dr+Amin&terms=15&mail=on",
+        ),
+        ("Tick SMS reminders instead of Email reminders", "vet=Dr+Amin&terms=30&sms=on"),
+        ("Tick Gift wrap, leaving SMS reminders unticked", "vet=Dr+Amin&terms=30&wrap=on&mail=on"),
+        ("Tick Gift wrap but keep Email reminders", "vet=Dr+Amin&terms=30&wrap=on&mail=on"),
+        ("vet = dr hale; terms = Net 15; leave the rest alone", "vet=Dr+Hale&terms=15&mail=on"),
+    ] {
+        let server = serve_page(&format!("{POST}{ORDER}"));
+        finish(&server, &[step, "Click Save"]);
+        assert_eq!(sent(&server), [format!("order: {fields}")], "{step}");
+    }
+}
+
+#[test]
+fn a_statement_sends_nothing_and_an_amount_of_change_is_not_the_value() {
+    let page = "<h1>Sample</h1><form onsubmit=\"post('register', client.value + vials.value); return false\">
+        <label>Client <input id=client></label><label>Vials <input id=vials type=number value=3></label>
+        <button>Register sample</button></form>";
+    let server = serve_page(&format!("{POST}{page}"));
+    finish(&server, &["The client is Avon and the vials are 4"]);
+    let report = follow(&server, &["Increase the vials by 5", "Click Register sample"]);
+    assert_eq!(blocked_by(&report), Some(FaultKind::NotUnderstood));
+    assert_eq!(sent(&server), NOTHING);
+}
+
+#[test]
 fn a_choice_that_a_step_names_and_no_move_made_stops_the_run() {
     let server = serve_page(&format!("{POST}{ORDER}"));
     for step in ["Tick Gift wrap on Net 15", "Save it on Net 15"] {
@@ -89,6 +119,19 @@ fn a_button_beside_a_list_does_not_replace_what_was_chosen() {
     let report = follow(&server, &["Assign it to Ada", "Click Save"]);
     assert_eq!(blocked_by(&report), Some(FaultKind::Rejected));
     assert_eq!(sent(&server), NOTHING);
+}
+
+#[test]
+fn a_product_is_added_once_and_only_with_its_extras() {
+    let page = "<h1>Meadow</h1><form onsubmit=\"post('basket', `${vase.checked}`); return false\">
+        <label><input id=vase type=checkbox> Glass vase (+£8)</label><button>Add to basket</button></form>";
+    let server = serve_page(&format!("{POST}{page}"));
+    assert!(
+        blocked_by(&follow(&server, &["Add Meadow to the basket with a blue ribbon"])).is_some()
+    );
+    assert_eq!(sent(&server), NOTHING);
+    finish(&server, &["Add Meadow with a glass vase to the basket"]);
+    assert_eq!(sent(&server), ["basket: true"]);
 }
 
 #[test]

@@ -62,6 +62,15 @@ fn a_row_is_no_filter_and_a_wrong_count_selects_nothing() {
 }
 
 #[test]
+fn a_search_does_not_hide_the_rows_that_show_a_record_to_be_the_wrong_one() {
+    let search = "<input type=search aria-label=Search
+        oninput='for (const row of rows.rows) row.hidden = !row.innerText.includes(value)'>";
+    let server = serve_page(&format!("{search}{}", stock()));
+    assert!(blocked_by(&follow(&server, &["Tick the wear Tape"])).is_some());
+    assert_eq!(sent(&server), NOTHING);
+}
+
+#[test]
 fn a_cell_is_found_by_its_column_and_its_row() {
     let page = "<table><tr><th>Unit<th>Rent<tr><td>Elm 1<td>900<tr><td>Elm 2<td>1200</table>
         <script>document.ondblclick = (event) => post('cell', event.target.innerText)</script>";

@@ -54,6 +54,7 @@ impl Provisional {
                 }
                 *ended += 1;
             }
+            Progress::Spent(usage) => (report.usage, report.model_calls) = (*usage, usage.calls),
             Progress::OutcomeChecked(check) => {
                 if let Some(place) = report.outcomes.iter_mut().find(|it| !it.was_checked()) {
                     *place = check.clone();

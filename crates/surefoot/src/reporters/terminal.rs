@@ -50,7 +50,7 @@ impl Terminal {
             }
             Progress::Started { name, .. } => self.live.add(attempt, name),
             Progress::StepStarted { text, .. } => self.live.update(attempt, text),
-            Progress::Acted(_) => {}
+            Progress::Spent(_) | Progress::Acted(_) => {}
             Progress::Paused(approval) => {
                 self.live.remove(attempt);
                 if !self.is_alone {

@@ -118,3 +118,17 @@ async fn the_rankers_weights_can_be_fitted_to_runs_and_used() {
     }
     assert!(fitted[0] > 3.0 && fitted[1] < 3.0, "{fitted:?}");
 }
+
+#[tokio::test]
+async fn a_paused_run_tells_what_its_model_has_cost_so_far() {
+    let (server, service) =
+        (Site::new().page("/", SAVE_PAGE).serve().await, ModelService::start(obliging).await);
+    let scenario = format!("{SAVE}\npolicy: {{ approval_required: [submit] }}\n");
+    let project = Project::on(server.url("/")).with("a.yaml", &scenario);
+    let ran = run(&project, &service, "run a.yaml --decider anthropic --json").await;
+    let id = ran.each("approval_id")[0].as_str().expect("a pause").to_owned();
+    let asked = service.server().log().len();
+    run(&project, &service, &format!("reject {id}")).await;
+    assert!(asked > 0);
+    assert_eq!(ran.each("model_calls"), [asked]);
+}

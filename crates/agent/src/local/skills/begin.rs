@@ -103,6 +103,11 @@ fn wanted(sort: &Phrase) -> Phrase {
     }
 }
 
+/// "Add another" and "Add to basket" send what is there, and open no form.
+fn only_opens(control: &Control) -> bool {
+    !control.says(Kind::Repeat) && !control.label().to_lowercase().starts_with("add to ")
+}
+
 /// The last word says what a thing is: a "user group" is a group.
 fn is_of_sort(kind: &[Term], words: &[Term]) -> bool {
     kind.last().is_some_and(|noun| noun.found_in(words) > 0.0)
@@ -120,7 +125,7 @@ fn maker<'a>(scene: &Scene<'a>, sort: &Phrase) -> Result<&'a Control, Halt> {
             let address = scene.destination_words(control);
             is_of_sort(&kind, &[place, address, content(&control.hints), page.to_vec()].concat())
         };
-        !control.says(Kind::Repeat)
+        only_opens(control)
             && (kind.is_empty()
                 || is_of_sort(&kind, &label)
                 || (is_bare || control.name.is_empty()) && is_placed())
@@ -177,7 +182,7 @@ fn by_another_name<'a>(context: &Context<'_, 'a>, sort: &Phrase) -> Result<&'a C
         return Err(Halt::inapplicable());
     }
     let begins = |control: &Control| {
-        !control.says(Kind::Repeat)
+        only_opens(control)
             && (control.name.is_empty()
                 || control.words().first().is_some_and(|first| first.is(Kind::Create)))
     };
@@ -194,7 +199,7 @@ pub fn launch(context: &Context, task: &Phrase) -> Outcome {
         return Ok(Next::Done);
     }
     let said = task.terms();
-    let only_opens = |control: &Control| {
+    let leads_to_form = |control: &Control| {
         let is_general = scene.telling_records(control, &control.words()).is_empty();
         let leads_on = control.destination(&scene.seen.url).is_some()
             || is_general && control.words().len() > 1;
@@ -204,7 +209,7 @@ pub fn launch(context: &Context, task: &Phrase) -> Outcome {
             control.words().iter().all(|term| term.found_in(&said) > 0.0 || term.is(Kind::Generic));
         is_harmless && is_said && !control.submits
     };
-    match scene.find_where(task, Purpose::Act, only_opens) {
+    match scene.find_where(task, Purpose::Act, leads_to_form) {
         Ok(found) => click(Skill::Open, found.control),
         Err(Halt::Fault(_)) => Err(Halt::inapplicable()),
         Err(absent) => Err(absent),

@@ -78,8 +78,9 @@ fn read_against<'a>(
         Standing::Task(verb) => {
             let says_it =
                 |words: &[Term]| verb.terms().iter().all(|term| term.found_in(words) > 0.0);
-            let is_its_form =
-                buttons().any(|button| says_it(&button.words())) || says_it(&scene.page);
+            let is_its_form = buttons().any(|button| {
+                button.words().first().is_some_and(|it| says_it(std::slice::from_ref(it)))
+            }) || says_it(&scene.page);
             // One tick alone is as likely the name of a record that the verb is done to.
             let gives_values = parse.pieces.len() > 1 || parse.pieces.iter().any(Piece::is_typed);
             is_its_form && gives_values

@@ -119,12 +119,23 @@ pub fn line_named(scene: &Scene, target: &Phrase) -> Result<usize, Halt> {
         scene.seen.containers.iter().any(|layer| layer.modal)
             && scene.within(scene.seen.texts[line].container, ContainerKind::Dialog).is_none()
     };
+    let has_attributes = |line: usize| {
+        let record = scene.records(scene.seen.texts[line].container).next();
+        let own: Vec<_> = record
+            .into_iter()
+            .flat_map(|(_, it)| scene.span(it))
+            .flat_map(|it| scene.line(it).to_vec())
+            .collect();
+        let mut asked = said.iter().filter(|term| scene.attributes.contains(term));
+        record.is_none() || asked.all(|term| term.found_in(&own) > 0.0)
+    };
     let is_it = |line: &usize| {
         let words = scene.line(*line);
         !needed.is_empty()
             && needed.iter().all(|word| word.term.found_in(words) > 0.9)
             && words.iter().all(|term| term.found_in(&said) > 0.0)
             && !is_behind_dialog(*line)
+            && has_attributes(*line)
     };
     let lines: Vec<_> = (0..scene.seen.texts.len()).filter(is_it).collect();
     match (&target.position, &lines[..]) {

@@ -97,6 +97,21 @@ pub(super) fn open_list(context: &Context, value: &Wording, list: &Control) -> O
     context.wait().ok_or_else(|| no_option(context, list, value))
 }
 
+/// Whether a list that has been left still shows the text that was typed, in its field or as a tag.
+pub(super) fn kept(context: &Context, text: &str, list: &Control) -> Outcome {
+    let seen = context.scene.seen;
+    let has_it =
+        |shown: &str| content(text).iter().all(|term| term.found_in(&content(shown)) > 0.0);
+    let is_kept = seen.control(list.id).is_none_or(|now| {
+        let mut beside = seen.texts.iter().skip((now.line as usize).saturating_sub(2)).take(4);
+        has_it(now.held()) && now.expanded != Some(true)
+            || has_it(&now.description)
+            || beside.any(|line| has_it(&line.text))
+    });
+    let message = format!("{list} has no option {text:?}, and dropped that text");
+    if is_kept { Ok(Next::Done) } else { Err(Halt::fault(FaultKind::Rejected, message)) }
+}
+
 pub(super) fn no_option(context: &Context, list: &Control, value: &Wording) -> Halt {
     let drawn =
         context.scene.usable().filter(|control| control.role == Role::Option).map(Control::label);

@@ -1,24 +1,19 @@
-//! Sends a form, or the one field that has a button of its own, and goes on through stages.
+//! Sends a form by its own button.
 
 use surefoot_domain::observation::{ContainerKind, Control, Role};
 use surefoot_domain::report::{Fault, FaultKind};
 
-use super::act::follow_through;
 use super::assign::no_input;
+use super::confirmation::follow_through;
 use super::form::complete_from_inputs;
-use crate::checklist::Item;
-use crate::language::intent::{Companion, Intent};
 use crate::language::lexicon::Kind;
 use crate::language::phrase::{Part, Phrase};
-use crate::language::terms::{content, terms};
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
 use crate::local::owed::is_sent_later;
 use crate::local::scene::Scene;
 use crate::local::score::Purpose;
 use crate::plan::{Move, Skill};
-
-const MOST_STAGES: usize = 4;
 
 /// Whether a form has been filled in and not sent, or the page offers its review.
 pub fn is_under_way(context: &Context) -> bool {
@@ -63,12 +58,12 @@ pub fn submit(context: &Context, words: &Phrase) -> Outcome {
     }
 }
 
-fn takes_enter(field: &Control) -> bool {
+pub(super) fn takes_enter(field: &Control) -> bool {
     field.is_typed() && !matches!(field.input_type.as_deref(), Some("textarea" | "editor"))
 }
 
 /// The button that the step names or, failing that, the one that sends the form of `field`.
-fn send_button<'a>(
+pub(super) fn send_button<'a>(
     scene: &Scene<'a>,
     words: &Phrase,
     field: Option<&'a Control>,
@@ -109,7 +104,9 @@ fn send_button<'a>(
                             && label.len() == 1
                             && label[0].found_in(&field.words()) > 0.8
                     })
-                || leads(Kind::Proceed) && !button.says(Kind::Date)
+                || leads(Kind::Proceed)
+                    && !button.says(Kind::Date)
+                    && field.is_none_or(|it| !scene.selects_row(it))
                 || words.has(Kind::Order) && button.commits() && button.says(Kind::Order)
                 || button.name.is_empty()
                     && button.caption.is_empty()
@@ -225,207 +222,4 @@ pub(super) fn turned_down(context: &Context, sent: &crate::plan::Turn) -> Option
             ),
         )
     })
-}
-
-/// Whether the steps to come fill in more, and then run the search themselves.
-fn is_run_later(context: &Context) -> bool {
-    let fills = |item: &&Item| item.readings().iter().flatten().any(Intent::fills);
-    let next = context
-        .situation
-        .upcoming
-        .iter()
-        .find(|item| !fills(item) || matches!(item.lead(), Some(Intent::Submit(_))));
-    matches!(next.and_then(Item::lead), Some(Intent::Submit(words)) if words.has(Kind::Search))
-}
-
-pub fn apply(context: &Context, companion: Companion) -> Outcome {
-    let scene = context.scene;
-    let last = context
-        .situation
-        .turns()
-        .iter()
-        .rfind(|turn| turn.effect().is_some() && turn.skill.advances());
-    let Some(last) = last.filter(|last| last.attempted.edits() && context.made().next().is_none())
-    else {
-        return Ok(Next::Done);
-    };
-    let Some(field) = last.attempted.target().and_then(|field| scene.seen.control(field)) else {
-        return Ok(Next::Done);
-    };
-    let after = || {
-        scene
-            .seen
-            .controls
-            .iter()
-            .skip_while(|control| control.id != field.id)
-            .skip(1)
-            .filter(|control| !control.inert)
-    };
-    let is_button = |button: &&Control| {
-        button.is_pressable()
-            && button.destination(&scene.seen.url).is_none()
-            && !button.says(Kind::Everything)
-    };
-    let leads = |button: &Control, kind| button.words().first().is_some_and(|first| first.is(kind));
-    let planned = match companion {
-        Companion::Run
-            if last.effect().is_some_and(|effect| {
-                !effect.requests.is_empty() || effect.navigated.is_some()
-            }) =>
-        {
-            None
-        }
-        // A page may forget its other fields once it is sent.
-        Companion::Run if context.rest.is_empty() && is_run_later(context) => None,
-        Companion::Run => {
-            let own = after()
-                .filter(|button| field.form.is_some() && button.form == field.form)
-                .take(12)
-                .filter(is_button)
-                .find(|button| leads(button, Kind::Apply));
-            let button = own.or_else(|| {
-                after()
-                    .take(3)
-                    .filter(is_button)
-                    .find(|button| leads(button, Kind::Apply) && button.form == field.form)
-            });
-            button
-                .map(|button| Move::click(button.id))
-                .or_else(|| super::search::send(scene, last).filter(|_| takes_enter(field)))
-        }
-        Companion::Add if field.is_typed() && field.is_blank() || field.is_toggle() => None,
-        Companion::Add => {
-            let sends_more = |button: &&Control| {
-                button.submits
-                    && scene
-                        .usable()
-                        .filter(|other| other.is_field() && other.form == button.form)
-                        .nth(1)
-                        .is_some()
-            };
-            let near = after()
-                .filter(|control| {
-                    // Suggestions come and go, but a page may also draw the field's own buttons afresh.
-                    control.role == Role::Button
-                        || last.effect().is_none_or(|effect| !effect.revealed.contains(&control.id))
-                })
-                .take_while(|control| !control.is_field())
-                .take(3);
-            let is_bare = |button: &&Control| {
-                // "Assign to me" has its own value.
-                !terms(button.label()).iter().any(|term| term.is(Kind::Filler))
-                    && button.words().iter().skip(1).all(|term| {
-                        term.is(Kind::Generic)
-                            || term.found_in(&[field.words(), content(&field.description)].concat())
-                                > 0.0
-                    })
-            };
-            let button = near
-                .filter(is_button)
-                .filter(is_bare)
-                .find(|button| leads(button, Kind::Transfer) && !sends_more(button));
-            // Enter makes room for the next of several values, where it can't send a form.
-            let has_next = (matches!(context.rest.first(), Some(Intent::Set(_)))
-                || field.role == Role::Combobox
-                || scene.within(field.container, ContainerKind::Menu).is_some())
-                && !scene.usable().any(|button| button.submits && button.form == field.form);
-            let wants_enter = takes_enter(field)
-                && (has_next
-                    || content(&field.description).iter().any(|term| term.base == "press"));
-            button
-                .map(|button| Move::click(button.id))
-                .or_else(|| wants_enter.then(|| Move::enter(field.id)))
-        }
-    };
-    let Some(planned) = planned else { return Ok(Next::Done) };
-    // A next step that presses the same button is the one to do it.
-    let is_next = context.following().iter().any(|intent| match intent {
-        Intent::Press { target, .. } | Intent::Act(target) => {
-            target.names.len() <= 1
-                && scene.find(target, Purpose::Press).is_ok_and(|found| {
-                    Some(found.control.id) == planned.target()
-                        && found.precision > 0.9
-                        && found.recall > 0.6
-                })
-        }
-        _ => false,
-    });
-    Ok(if is_next { Next::Done } else { Next::Make(Skill::Apply, planned) })
-}
-
-pub fn proceed(context: &Context, stage: &Phrase, past: bool) -> Outcome {
-    let scene = context.scene;
-    let named: Vec<_> = stage
-        .words
-        .iter()
-        .filter(|word| {
-            word.part != Part::Gloss && !word.term.is(Kind::Layout) && !word.is_generic()
-        })
-        .collect();
-    let names = |text: &str| named.iter().any(|word| word.term.found_in(&content(text)) > 0.0);
-    let mut presses = context.made().filter(|turn| turn.skill == Skill::Submit);
-    if let Some(last) = presses.clone().next_back() {
-        if let Some(fault) = turned_down(context, last) {
-            return Err(fault);
-        }
-        let is_there = names(&scene.page_name());
-        let has_passed = presses.any(|turn| {
-            names(&turn.url)
-                || turn.control.as_ref().is_some_and(|button| !past && names(button.label()))
-        }) || past && context.count(Skill::Submit) > 1 && !is_there;
-        let is_ahead = scene.seen.texts.iter().any(|line| names(&line.text))
-            && last.effect().is_some_and(|effect| effect.is_visible());
-        let goes_on = !has_passed && if past { is_there } else { !is_there && is_ahead };
-        if !goes_on && context.count(Skill::Submit) >= context.item().times()
-            || context.count(Skill::Submit) >= MOST_STAGES.max(context.item().times())
-        {
-            return Ok(Next::Done);
-        }
-    }
-    let onward = Phrase { text: "continue".to_owned(), ..Phrase::default() }
-        .with(&Phrase::plain("continue"), Part::Verb)
-        .with(stage, Part::Gloss);
-    let direct = || {
-        let found =
-            scene.find(&stage.clone().with(&Phrase::plain("continue"), Part::Gloss), Purpose::Open);
-        found.map(|found| found.control).and_then(|way| {
-            if past || named.is_empty() || way.disabled {
-                Err(Halt::inapplicable())
-            } else {
-                Ok(way)
-            }
-        })
-    };
-    let is_onward = |button: &Control| {
-        button
-            .words()
-            .iter()
-            .skip(1)
-            .all(|term| term.is(Kind::Generic) || term.found_in(&stage.terms()) > 0.0)
-            || button.submits
-            || button.label().contains(" to ")
-    };
-    let by_word = || scene.find_where(&onward, Purpose::Act, is_onward).map(|found| found.control);
-    let by_form = || {
-        scene.unsent_field().map_or_else(
-            || Err(Halt::inapplicable()),
-            |field| send_button(scene, &onward, Some(field)),
-        )
-    };
-    let button = if scene.unsent_field().is_some() {
-        by_word().or_try(by_form).or_try(direct)
-    } else {
-        direct().or_try(by_word)
-    };
-    match button {
-        Err(Halt::Absent(_)) if context.count(Skill::Submit) > 0 => Ok(Next::Done),
-        button => {
-            let button = button?;
-            let missing = button.form.and_then(|_| complete_from_inputs(context, button.form));
-            missing.map_or_else(
-                || click(Skill::Submit, button),
-                |planned| Ok(Next::Make(Skill::FillForm, planned)),
-            )
-        }
-    }
 }

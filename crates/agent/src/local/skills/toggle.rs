@@ -4,7 +4,7 @@ use surefoot_domain::observation::{ContainerKind, Control, Role};
 
 use crate::language::intent::Several;
 use crate::language::lexicon::Kind;
-use crate::language::phrase::Phrase;
+use crate::language::phrase::{Part, Phrase};
 use crate::local::controls::ControlExt;
 use crate::local::ground::{ALIKE, offers};
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
@@ -17,6 +17,12 @@ pub fn toggle(context: &Context, target: &Phrase, on: Option<bool>) -> Outcome {
         return Ok(Next::Done);
     }
 
+    // In an open list that takes several options, a click takes one back.
+    if on == Some(false)
+        && let Some(option) = chosen_option(context, target)
+    {
+        return click(Skill::Choose, option);
+    }
     let control = scene.find(target, Purpose::Toggle).map(|found| found.control).or_try(|| {
         let found = scene.find_where(target, Purpose::Press, |control| {
             control.role == Role::Button
@@ -34,6 +40,27 @@ pub fn toggle(context: &Context, target: &Phrase, on: Option<bool>) -> Outcome {
         }
         _ => click(Skill::Choose, control),
     }
+}
+
+fn chosen_option<'a>(context: &Context<'_, 'a>, target: &Phrase) -> Option<&'a Control> {
+    let said = target.only(|word| word.part == Part::Head).terms();
+    context.scene.usable().find(|it| it.role == Role::Option && it.selected && it.words() == said)
+}
+
+pub fn withdraw(context: &Context, other: &Phrase) -> Outcome {
+    let is_it = |it: &&Control| {
+        it.role == Role::Checkbox
+            && it.checked == Some(true)
+            && other
+                .words
+                .iter()
+                .filter(|word| word.is_needed())
+                .all(|word| word.term.found_in(&it.words()) > 0.0)
+    };
+    Ok(match context.scene.usable().filter(is_it).collect::<Vec<_>>()[..] {
+        [only] if !other.is_vague() => Next::Make(Skill::Choose, Move::SetChecked(only.id, false)),
+        _ => Next::Done,
+    })
 }
 
 /// "Both of Ada's", "every one except Dock": each box that fits, if there are as many as the step counts.

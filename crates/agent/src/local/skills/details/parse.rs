@@ -16,9 +16,9 @@ const LONGEST_NAME: usize = 6;
 const BREAKS: [&str; 6] = [",", ";", "and", "with", "that", "which"];
 const NEGATIONS: [&str; 4] = ["not", "no", "non", "without"];
 /// Between a label and its value.
-const LINKS: [&str; 10] = [":", "=", "to", "as", "of", "is", "on", "at", "by", "set"];
+const LINKS: [&str; 12] = [":", "=", "to", "as", "of", "is", "are", "now", "on", "at", "by", "set"];
 /// Between a value and its label.
-const BACK_LINKS: [&str; 4] = ["as", "for", "in", "into"];
+const BACK_LINKS: [&str; 5] = ["as", "for", "in", "into", "is"];
 
 #[derive(Debug, Clone)]
 pub enum Piece<'a> {
@@ -265,7 +265,8 @@ impl<'a> Reader<'_, 'a> {
         let has_break = has_break
             || !tokens[0].is_name
                 && tokens.windows(2).any(|pair| pair[0].among(&["to"]) && pair[1].is_name);
-        let is_mixed = tokens.len() > 1 && tokens.iter().any(Token::is_literal);
+        let is_mixed = tokens.len() > 1 && tokens.iter().any(Token::is_literal)
+            || matches!(tokens, [word, figure] if !word.is_name && figure.text.parse::<f64>().is_ok() && (word.is(Kind::Showing) || word.is(Kind::Filler)));
         let is_described =
             tokens[0].is(Kind::Article) && !tokens[0].is_name || tokens[0].among(&BREAKS);
         let suits = slot.suits(&self.text(span.clone()), self.month_first);
