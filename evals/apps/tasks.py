@@ -9,6 +9,8 @@ from evals.apps import (
     django_helpdesk,
     ihatemoney,
     oscar_shop,
+    roundup,
+    starlette_admin,
     tiddlywiki,
     wagtail_cms,
 )
@@ -16,7 +18,7 @@ from evals.apps.app import App
 
 TUNED_ON = (django_admin.APP, oscar_shop.APP, tiddlywiki.APP, wagtail_cms.APP)
 # Their first score measures generality, so they are run only when named.
-UNSEEN = (django_helpdesk.APP, ihatemoney.APP)
+UNSEEN = (django_helpdesk.APP, ihatemoney.APP, roundup.APP, starlette_admin.APP)
 APPS = {app.name: app for app in (*TUNED_ON, *UNSEEN)}
 
 
