@@ -47,7 +47,8 @@ impl Item {
 
     /// What it likeliest asks for first.
     pub(crate) fn lead(&self) -> Option<&Intent> {
-        // A whole label, or a task that spells out a whole form, applies so seldom that it says nothing of the item.
+        // A whole label, or a task that spells out a whole form, applies so seldom that it says
+        // nothing of the item.
         let is_rare = |intent: &&Intent| match intent {
             Intent::Details(details) => details.task().is_some(),
             intent => matches!(intent, Intent::Labelled(_)),

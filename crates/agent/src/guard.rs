@@ -118,7 +118,8 @@ impl Guard {
         })
     }
 
-    /// Unless the policy is strict, frames and scripts may use other origins: payment fields and APIs live there.
+    /// Unless the policy is strict, frames and scripts may use other origins: payment fields and
+    /// APIs live there.
     fn stays_in(&self, request: &Request) -> bool {
         if request.kind == RequestKind::Message {
             return !self.policy.strict || self.may_visit(&request.url.replacen("ws", "http", 1));

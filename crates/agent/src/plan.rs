@@ -63,7 +63,8 @@ pub enum Proposal {
     Plan(Plan),
     /// The item's moves have been made. Accepted only if some were.
     Done,
-    /// Its moves seem to have been made, perhaps for an earlier item, but nothing shows that. The outcomes decide.
+    /// Its moves seem to have been made, perhaps for an earlier item, but nothing shows that. The
+    /// outcomes decide.
     Unconfirmed,
     /// Nothing needs doing. Accepted only if the page bears it out.
     Satisfied(Evidence),

@@ -16,11 +16,13 @@ pub enum BrowserError {
     )]
     Launch { executable: PathBuf, reason: String },
     #[error(
-        "this system lets Chromium make no sandbox; allow user namespaces or, for pages that you trust, set SUREFOOT_NO_SANDBOX=1"
+        "this system lets Chromium make no sandbox; \
+         allow user namespaces or, for pages that you trust, set SUREFOOT_NO_SANDBOX=1"
     )]
     NoSandbox,
     #[error(
-        "could not attach to a browser at {url}: {reason}; start one with --remote-debugging-port=PORT and give http://127.0.0.1:PORT"
+        "could not attach to a browser at {url}: {reason}; \
+         start one with --remote-debugging-port=PORT and give http://127.0.0.1:PORT"
     )]
     Attach { url: String, reason: String },
     #[error("the browser has quit, or the connection to it was lost")]

@@ -5,7 +5,8 @@ pub enum ClusterError {
     #[error("this Surefoot was built without the `cluster` feature")]
     NotBuiltIn,
     #[error(
-        "Temporal can't be reached at {address}: {cause}; check that it runs there, and the settings for TLS and the API key"
+        "Temporal can't be reached at {address}: {cause}; \
+         check that it runs there, and the settings for TLS and the API key"
     )]
     Unreachable { address: String, cause: String },
     #[error("Temporal has no namespace {0:?}; create it, or correct `temporal_namespace`")]

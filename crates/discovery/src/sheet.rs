@@ -108,7 +108,8 @@ impl<'a> Sheet<'a> {
         main.map(|(_, rows)| rows).unwrap_or_default()
     }
 
-    /// Whether a row is a part of a form's layout, a group of buttons or a frame for a list, and so is no record.
+    /// Whether a row is a part of a form's layout, a group of buttons or a frame for a list, and so
+    /// is no record.
     pub fn is_layout(self, id: ContainerId) -> bool {
         let inside = self.0.controls.iter().filter(|it| self.is_inside(it.container, id));
         self.only_holds(id, &inside.collect::<Vec<_>>())

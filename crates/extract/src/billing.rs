@@ -62,7 +62,8 @@ pub fn named_in(words: &[String]) -> Vec<Period> {
     periods
 }
 
-/// The periods of a label that speaks of nothing else, as "Pay yearly (save 20%)" does and "Annual report" doesn't.
+/// The periods of a label that speaks of nothing else, as "Pay yearly (save 20%)" does and "Annual
+/// report" doesn't.
 pub fn choices_in(label: &str) -> Vec<Period> {
     let words = words(label);
     let is_idle = |word: &String| {

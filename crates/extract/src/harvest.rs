@@ -143,7 +143,8 @@ impl Harvest<'_> {
         Ok(())
     }
 
-    /// Tries in turn, until every record is verified: the page as it is, a little later, further down, and a model.
+    /// Tries in turn, until every record is verified: the page as it is, a little later, further
+    /// down, and a model.
     async fn first_view(&self, helm: &mut Helm<'_, '_>) -> Result<View, Halt> {
         let mut view = self.await_view(helm, None, View::is_sound).await?;
         for _ in 0..MOST_IDLE_LOOKS {
@@ -260,7 +261,8 @@ impl Harvest<'_> {
                     .map(|it| view.area(*it).handles(&view.sheet))
                     .collect();
                 let crops = helm.page().crop(&areas).await?;
-                // The page has moved on since the look. Only a record that twice can't be pictured goes without.
+                // The page has moved on since the look. Only a record that twice can't be pictured
+                // goes without.
                 stalls = if crops.is_empty() { stalls + 1 } else { 0 };
                 if stalls == 1 && !areas[0].is_empty() {
                     break;

@@ -176,7 +176,8 @@ fn read(sheet: &Sheet, area: &Area, at: usize, amounts: &[Amount], index: usize)
     for label in [area.header(line), own_before].into_iter().chain(Some(previous).filter(is_name)) {
         if let [period] = billing::choices_in(label)[..] {
             offer.per = offer.per.or(Some(period).filter(|_| billing::billing_in(label).is_none()));
-            // "Price per month" gives the unit, whatever the billing; so does "Monthly price" with no yearly one beside it.
+            // "Price per month" gives the unit, whatever the billing; so does "Monthly price" with
+            // no yearly one beside it.
             let has_yearly =
                 || area.headers.values().any(|it| billing::choices_in(it) == [Period::Annual]);
             let is_choice = if label == area.header(line) { has_yearly() } else { is_name(&label) };
@@ -302,7 +303,8 @@ pub fn choose(sheet: &Sheet, area: &Area, wanted: Option<Period>, name: Option<u
             rival.text(sheet)
         ));
     }
-    // Beside a price that doesn't say how it is billed, one that says what is wanted is the one, unless it is the same.
+    // Beside a price that doesn't say how it is billed, one that says what is wanted is the one,
+    // unless it is the same.
     let is_the_wanted = |other: &&&Offer| {
         let share = other.amount.value
             / other.per.or(wanted).map_or(1.0, Period::months)

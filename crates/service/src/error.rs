@@ -18,7 +18,11 @@ pub enum ServiceError {
     Usage { cause: String, fix: String },
     #[error("could not write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
-    #[error("could not use the home folder {}: {source}; set SUREFOOT_HOME to a folder that can be written to", path.display())]
+    #[error(
+        "could not use the home folder {}: {source}; \
+         set SUREFOOT_HOME to a folder that can be written to",
+        path.display()
+    )]
     Home { path: PathBuf, source: io::Error },
     #[error(transparent)]
     Browser(#[from] BrowserError),

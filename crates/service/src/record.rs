@@ -59,7 +59,8 @@ impl Recording {
         self.0.as_ref().ok().map(|open| &open.store)
     }
 
-    /// Cancels `cancel` once any process asks the store to stop this run, for as long as the handle is kept.
+    /// Cancels `cancel` once any process asks the store to stop this run, for as long as the handle
+    /// is kept.
     pub fn cancel_when_asked(&self, cancel: CancellationToken) -> Option<AbortOnDropHandle<()>> {
         let (store, id) = (self.store()?.clone(), self.journal()?.run_id().to_owned());
         Some(AbortOnDropHandle::new(tokio::spawn(async move {

@@ -59,7 +59,8 @@ impl RouteFile {
         Some(Self { found: read(&path), path, home, fingerprint })
     }
 
-    /// Only one that was made for the Scenario as it is now: "it" or "the address" may mean something else after an edit.
+    /// Only one that was made for the Scenario as it is now: "it" or "the address" may mean
+    /// something else after an edit.
     pub fn route(&self) -> Option<Route> {
         let Found::Route(content) = &self.found else { return None };
         (content.fingerprint == self.fingerprint).then(|| content.route.clone())

@@ -130,7 +130,8 @@ impl Run {
         Ok(run)
     }
 
-    /// Whether stored routes are followed, as they are by default. An attempt that passes stores its route either way.
+    /// Whether stored routes are followed, as they are by default. An attempt that passes stores
+    /// its route either way.
     #[must_use]
     pub fn replaying(self, replays: bool) -> Self {
         Self { replays, ..self }

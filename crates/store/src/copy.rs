@@ -65,7 +65,8 @@ impl Store {
         Ok(copied)
     }
 
-    /// Copies the files under `prefix` that `target` lacks, there or under `new_prefix`. Gives their number.
+    /// Copies the files under `prefix` that `target` lacks, there or under `new_prefix`. Gives
+    /// their number.
     pub async fn copy_artifacts(
         &self,
         prefix: &str,

@@ -8,7 +8,8 @@ use crate::FORMAT;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(
-        "the store has format {found}, and this Surefoot reads up to format {FORMAT}; update Surefoot, or set SUREFOOT_HOME to another folder"
+        "the store has format {found}, and this Surefoot reads up to format {FORMAT}; \
+         update Surefoot, or set SUREFOOT_HOME to another folder"
     )]
     Newer { found: i64 },
     #[error("the store's database failed: {0}{advice}", advice = advice(.0))]

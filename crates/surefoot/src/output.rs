@@ -1,4 +1,5 @@
-//! The only way to stdout and stderr. Colour is dropped where it isn't wanted, and a closed stream is no error.
+//! The only way to stdout and stderr. Colour is dropped where it isn't wanted, and a closed stream
+//! is no error.
 
 pub mod snippet;
 pub mod style;

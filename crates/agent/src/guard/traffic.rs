@@ -7,7 +7,8 @@ use wildmatch::WildMatch;
 use crate::language::lexicon::Kind;
 use crate::language::terms::{Term, content};
 
-/// Whether an input caused it and it may change data. `words` are the step's: "Save the draft" makes a draft its own.
+/// Whether an input caused it and it may change data. `words` are the step's: "Save the draft"
+/// makes a draft its own.
 pub fn is_own_write(request: &Request, policy: &Policy, words: &[Term]) -> bool {
     let is_candidate = request.may_write()
         && request.cause.is_some()

@@ -321,6 +321,7 @@ class Survey {
     this.lastInLine = null;
   }
 
+  /** The line as it is drawn. Only a reading keeps that. */
   shownLine() {
     return "";
   }

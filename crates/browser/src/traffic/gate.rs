@@ -54,7 +54,8 @@ impl Held {
     }
 }
 
-/// Unless `with_resources`, images, scripts, styles and fonts are not paused: they only read, and there are many.
+/// Unless `with_resources`, images, scripts, styles and fonts are not paused: they only read, and
+/// there are many.
 pub(crate) fn intercept(session: &Session, with_resources: bool) {
     let patterns = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({ "resourceType": kind }));
     let patterns = if with_resources { json!([{ "urlPattern": "*" }]) } else { json!(patterns) };

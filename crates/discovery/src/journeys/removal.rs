@@ -30,7 +30,8 @@ pub struct Removal {
 }
 
 /// The step that presses a control with one of `verbs` for the record that `input` names, and that verb.
-/// The control is in the record's row or, `is_open`, anywhere on the record's own page, closed menus included.
+/// The control is in the record's row or, `is_open`, anywhere on the record's own page, closed
+/// menus included.
 pub async fn press(
     walk: &Walk<'_, '_>,
     verbs: &Phrases,
@@ -85,7 +86,8 @@ pub async fn press(
     Some((step, verbs.found_in(&label)?))
 }
 
-/// Whether nothing but the record follows the verb. "Delete account" on a ticket's page is about something else.
+/// Whether nothing but the record follows the verb. "Delete account" on a ticket's page is about
+/// something else.
 fn names_only(label: &str, verbs: &Phrases, noun: &str) -> bool {
     let noun = words(noun);
     words(label)

@@ -147,7 +147,8 @@ impl Leads {
         Some(self.waiting.remove(next).lead)
     }
 
-    /// `next` and all after it that no discovery has seen. One link stands for all that sort or page a list.
+    /// `next` and all after it that no discovery has seen. One link stands for all that sort or
+    /// page a list.
     pub fn rest(&mut self, next: Lead, kinds: &Kinds) -> Vec<Lead> {
         let waiting = self.waiting.drain(..).map(|waiting| waiting.lead);
         let mut seen = self.known.clone();

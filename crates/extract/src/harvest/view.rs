@@ -56,7 +56,8 @@ impl View {
             .collect()
     }
 
-    /// In the order in which they are drawn. Records that say the same are counted, so that each is taken once.
+    /// In the order in which they are drawn. Records that say the same are counted, so that each is
+    /// taken once.
     pub(super) fn untaken(&self, taken: &Taken) -> Vec<usize> {
         let mut left = taken.clone();
         let is_new = |index: &usize| {

@@ -29,7 +29,8 @@ struct Search<'a> {
     terms: &'a Terms<'a>,
     /// By how they are built, so that a grid's rows make one list.
     groups: IndexMap<String, Group>,
-    /// For each line: it is what makes a record of one among several. What holds it is a list, and no record.
+    /// For each line: it is what makes a record of one among several. What holds it is a list, and
+    /// no record.
     is_claimed: Vec<bool>,
 }
 

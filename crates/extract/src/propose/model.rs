@@ -145,7 +145,8 @@ fn place(sheet: &Sheet, terms: &Terms<'_>, proposals: &mut [Proposal]) {
     }
 }
 
-/// The least that holds the record's lines, short of another record or of a neighbour that is built like it.
+/// The least that holds the record's lines, short of another record or of a neighbour that is built
+/// like it.
 fn card_around(sheet: &Sheet, line: usize, leads: &[usize], proposal: &Proposal) -> Area {
     let quoted =
         || proposal.quotes.values().map(|quote| quote.line).filter(|it| *it < sheet.lines.len());

@@ -21,7 +21,8 @@ const USUAL_SIZE: f32 = 16.0;
 
 pub struct Reading {
     pub proposal: Proposal,
-    /// The line that makes it a record: its price's, or else its first value's. `None` if it has too little.
+    /// The line that makes it a record: its price's, or else its first value's. `None` if it has
+    /// too little.
     pub anchor: Option<usize>,
     /// The element that holds its name.
     pub name: Option<usize>,

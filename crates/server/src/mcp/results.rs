@@ -59,7 +59,8 @@ pub fn marked(status: Option<Status>, text: &str, part: Option<usize>) -> CallTo
         shown.trim_end()
     );
     if status == Some(Status::ApprovalRequired) {
-        text += "\nIt is paused, and only a person may answer. Tell the user, then call `wait` with `approval` set to its id.";
+        text += "\nIt is paused, and only a person may answer. Tell the user, then \
+                 call `wait` with `approval` set to its id.";
     }
     if number < count {
         text += &format!(

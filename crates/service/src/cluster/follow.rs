@@ -54,7 +54,7 @@ impl Cluster {
             }
         };
         tokio::select! {
-                        report = follower.poll(cancel, &dropped) => report,
+            report = follower.poll(cancel, &dropped) => report,
             never = watching_temporal => never,
         }
     }

@@ -22,7 +22,8 @@ pub enum SessionError {
     #[error("there is no browser `{browser}`; make it with `surefoot browser create {browser}`")]
     NoBrowser { browser: Name },
     #[error(
-        "the session `{session}` ended: {ending}; open it again with `surefoot --session {session} browser open {browser} URL`"
+        "the session `{session}` ended: {ending}; \
+         open it again with `surefoot --session {session} browser open {browser} URL`"
     )]
     Ended { session: Name, browser: Name, ending: Ending },
     #[error("{id} is no longer paused; `surefoot approvals show {id}` says what came of it")]
@@ -44,11 +45,13 @@ pub enum SessionError {
     #[error("could not reach the background process: {reason}")]
     Unreachable { reason: String },
     #[error(
-        "the background process is version {theirs}, and this is {ours}; end it, and its sessions, with `surefoot session stop`"
+        "the background process is version {theirs}, and this is {ours}; \
+         end it, and its sessions, with `surefoot session stop`"
     )]
     Version { ours: String, theirs: String },
     #[error(
-        "the background process ended before it answered, and its sessions with it; the command may have acted, so it was not sent again"
+        "the background process ended before it answered, and its sessions with it; \
+         the command may have acted, so it was not sent again"
     )]
     Unanswered,
     #[error("interrupted")]

@@ -222,12 +222,21 @@ impl Journal {
             if scenario.outcomes.is_empty() {
                 let url = url::Url::parse(&page.outline()?.url).ok();
                 let path = url.as_ref().map(url::Url::path).filter(|path| path.len() > 1);
-                let path = path.ok_or_else(|| SessionError::usage("a Scenario needs an outcome; first run a check, as in `check 'text: Saved'`"))?;
+                let path = path.ok_or_else(|| {
+                    SessionError::usage(
+                        "a Scenario needs an outcome; \
+                         first run a check, as in `check 'text: Saved'`",
+                    )
+                })?;
                 scenario
                     .outcomes
                     .push(Check::new(CheckKind::Url(Pattern::Contains(literal(path)))));
             }
-            notes.push("no check passed after the last action, so the outcomes are a guess from what was last seen; review them".to_owned());
+            notes.push(
+                "no check passed after the last action, \
+                 so the outcomes are a guess from what was last seen; review them"
+                    .to_owned(),
+            );
         }
         scenario.name = name.unwrap_or(scenario.name);
         let scenario = redacted(&scenario, page).ok_or_else(|| {

@@ -35,7 +35,8 @@ impl TryFrom<String> for Name {
         }
         let text = surefoot_domain::text::shorten(&text, LONGEST);
         Err(SessionError::usage(format!(
-            "{text:?} can't be a name; use up to {LONGEST} letters, digits, `-`, `_` and `.`, starting with a letter or a digit"
+            "{text:?} can't be a name; use up to {LONGEST} letters, digits, `-`, \
+             `_` and `.`, starting with a letter or a digit"
         )))
     }
 }

@@ -204,7 +204,10 @@ impl NamedSecret {
         let found = candidates.find_map(|variable| Some((variables(&variable)?, variable)));
         // What was given is not repeated: it may be the secret itself, given by mistake.
         let (content, variable) = found.ok_or_else(|| {
-            SessionError::usage("--secret names no environment variable that is set; export the secret, and give NAME or NAME=ENV_VAR")
+            SessionError::usage(
+                "--secret names no environment variable that is set; \
+                 export the secret, and give NAME or NAME=ENV_VAR",
+            )
         })?;
         Ok(Self { name: name.to_owned(), variable, content: content.into(), totp: false, origins })
     }

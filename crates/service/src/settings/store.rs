@@ -41,7 +41,8 @@ impl Settings {
         })
     }
 
-    /// What a Scenario file is known by, from whichever folder it is run. One outside the project keeps its whole path.
+    /// What a Scenario file is known by, from whichever folder it is run. One outside the project
+    /// keeps its whole path.
     pub fn path_in_project(&self, file: &Path) -> String {
         let real = |path: &Path| {
             path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default()

@@ -62,7 +62,8 @@ impl Demo {
                 paint(GOOD, "Each Scenario ended as it should, and the planted bug was caught.");
             let folder = inert_line(&folder.to_string_lossy());
             output.say(&format!(
-                "\n{verdict}\nThe Scenarios are in {folder}. To see the run in the dashboard: surefoot serve\nTo start your own: surefoot init"
+                "\n{verdict}\nThe Scenarios are in {folder}. To see the run in the \
+                 dashboard: surefoot serve\nTo start your own: surefoot init"
             ));
             return Ok(ExitCode::SUCCESS);
         };

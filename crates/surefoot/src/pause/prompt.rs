@@ -11,7 +11,8 @@ use tokio::sync::{Mutex, mpsc};
 use crate::output::style::inert_line;
 use crate::output::{Output, snippet};
 
-/// Read by a thread of its own, since a read of stdin can't be given up when the answer comes from elsewhere.
+/// Read by a thread of its own, since a read of stdin can't be given up when the answer comes from
+/// elsewhere.
 static LINES: LazyLock<Mutex<mpsc::UnboundedReceiver<String>>> = LazyLock::new(|| {
     let (sender, lines) = mpsc::unbounded_channel();
     std::thread::spawn(move || {

@@ -1,4 +1,5 @@
-//! A tab, a page, a disk or a model service that fails. Each ends one attempt at most, and leaves no browser.
+//! A tab, a page, a disk or a model service that fails. Each ends one attempt at most, and leaves
+//! no browser.
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;

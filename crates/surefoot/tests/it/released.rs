@@ -1,4 +1,5 @@
-//! Files of format 1, as real runs wrote them. They are never made again: each later version must open them.
+//! Files of format 1, as real runs wrote them. They are never made again: each later version must
+//! open them.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! What users and their scripts rely on. To change it on purpose: `INSTA_UPDATE=always scripts/test surface`.
+//! What users and their scripts rely on. To change it on purpose:
+//! `INSTA_UPDATE=always scripts/test surface`.
 
 use std::collections::BTreeSet;
 

@@ -114,7 +114,8 @@ impl State {
         let scroll = if most > 0 { format!("scroll (now {top}/{most}), ") } else { String::new() };
         writeln!(
             f,
-            "left out: {controls} more controls and {lines} lines of text; {scroll}search with `state --find TEXT`, or use `state --all`"
+            "left out: {controls} more controls and {lines} lines of text; \
+             {scroll}search with `state --find TEXT`, or use `state --all`"
         )
     }
 }

@@ -137,7 +137,8 @@ impl Window {
 
     pub(super) async fn eval(&mut self, script: &str) -> Outcome {
         if !self.limits.eval {
-            let reason = "the policy does not allow `eval`, as a script gets past the guard; open a session with --allow-eval";
+            let reason = "the policy does not allow `eval`, as a script gets past the guard; \
+                          open a session with --allow-eval";
             return Err(SessionError::Forbidden { reason: reason.to_owned() });
         }
         self.journal.leave_out("a script that was run with `eval`");

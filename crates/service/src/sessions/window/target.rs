@@ -48,13 +48,18 @@ impl Window {
             }
             let now = control_line(&self.seen, control, &mut self.numbers);
             return Err(refuse(format!(
-                "the number is stale: the control has changed since it was shown, and is now {now}; if that is the one, repeat the command"
+                "the number is stale: the control has changed since it was shown, and \
+                 is now {now}; if that is the one, repeat the command"
             )));
         }
         if self.seen.containers.iter().any(|container| container.handle == id) {
             return Ok(id);
         }
-        Err(refuse("the number is stale: the control is no longer on the page, or is hidden; take a new one from `state`".into()))
+        Err(refuse(
+            "the number is stale: the control is no longer on the page, or is hidden; \
+             take a new one from `state`"
+                .into(),
+        ))
     }
 
     /// For an input, a selector means the control that its element is a part of, so that the guard

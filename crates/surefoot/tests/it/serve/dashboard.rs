@@ -13,7 +13,8 @@ use crate::project::{Project, Ran, SAVE, SAVE_PAGE};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 
-/// With a failed run of two Scenarios, on a page whose text and exception look like markup. Gives that run's path.
+/// With a failed run of two Scenarios, on a page whose text and exception look like markup. Gives
+/// that run's path.
 async fn after_a_failed_run() -> (Server, Project, Served, String) {
     let page = format!(
         "{SAVE_PAGE}<script>onclick = () => {{ state.append(' {MARKUP}'); throw Error('{MARKUP}') }}</script>"
