@@ -302,7 +302,12 @@ impl Grammar<'_> {
                     ])
                 });
                 let form = vec![Intent::FillForm(self.phrase(rest))];
-                let gives_name = matches!(rest, [the, label, .., last] if the.is(Kind::Article) && !label.is_name && last.is_name && !is_form);
+                let gives_name = match rest {
+                    [the, label, .., last] => {
+                        the.is(Kind::Article) && !label.is_name && last.is_name && !is_form
+                    }
+                    _ => false,
+                };
                 let fields = if gives_name || rest.iter().any(Token::is_literal) {
                     self.labelled_values(rest)
                 } else {

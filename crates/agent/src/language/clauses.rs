@@ -130,9 +130,10 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
     let is_terse = tokens[at].among(&[";"])
         && (is_labelled(tokens)
             || is_labelled(rest)
-            || verb_at(tokens).is_some_and(|(verb, _)| {
-                matches!(verb, Verb::Press | Verb::Check | Verb::Uncheck | Verb::Open)
-            }));
+            || rest.first().is_some_and(|next| !next.is_name)
+                && verb_at(tokens).is_some_and(|(verb, _)| {
+                    matches!(verb, Verb::Press | Verb::Check | Verb::Uncheck | Verb::Open)
+                }));
     if !in_brackets && (is_terse || leaves_be(rest) && tokens[at].among(&["but", ",", "and"])) {
         return true;
     }
@@ -155,7 +156,12 @@ fn ends_clause(tokens: &[Token], at: usize) -> bool {
 fn confirms_password(tokens: &[Token], at: usize) -> bool {
     matches!(verb_at(tokens), Some((Verb::Type | Verb::Set | Verb::Fill | Verb::Choose, _)))
         && tokens[..at].iter().any(|token| token.lower.contains("password"))
-        && matches!(&tokens[at..], [and, verb, it, ..] if and.among(&["and"]) && verb.is(Kind::Repeat) && it.among(&["it"]))
+        && match &tokens[at..] {
+            [and, verb, it, ..] => {
+                and.among(&["and"]) && verb.is(Kind::Repeat) && it.among(&["it"])
+            }
+            _ => false,
+        }
 }
 
 fn starts_clause(tokens: &[Token]) -> bool {
@@ -213,7 +219,11 @@ fn counted<'a>(written: &'a [Token], setting: &'a [Token]) -> Clause<'a> {
         let is_word =
             |words: &[&str]| token.among(words) && !token.is_name && !clause.tokens.is_empty();
         let is_confirmed = confirms_password(written, written.len() - rest.len());
-        let is_described = matches!(&clause.tokens[..], [.., is, done] if is.is(Kind::Filler) && done.lower.ends_with("ed"));
+        let is_described = clause
+            .tokens
+            .iter()
+            .nth_back(1)
+            .is_some_and(|was| was.among(&["was", "were", "been", "being"]));
         rest = after;
         match (count, after) {
             (_, [_, _, after @ ..]) if is_confirmed => (clause.times, rest) = (2, after),

@@ -111,12 +111,8 @@ impl<'a> Grammar<'a> {
             return Meaning { readings: vec![vec![Intent::Unreadable(why)]], ..grammar.meaning };
         }
         grammar.meaning.is_optional = condition.is_some();
-        let (chosen, alternative) = if takes_prose && !tokens.iter().any(|it| it.is_name) {
-            (tokens.to_vec(), &[][..])
-        } else {
-            without_alternative(tokens)
-        };
-        let tokens = if chosen.is_empty() { tokens } else { &chosen };
+        let (tokens, alternative) = without_alternative(tokens, takes_prose);
+        let tokens = &tokens[..];
         let lowers: Vec<_> = tokens.iter().map(|token| token.lower.clone()).collect();
         let first_word = compound_length(&lowers).min(tokens.len());
         // "Name: Ada" and "filter = open" have labels, and no verb.
@@ -250,7 +246,9 @@ impl<'a> Grammar<'a> {
                 };
                 self.twice_if_said(rest, &mut readings);
                 // "2 adults" is a value and its label, if a form has that label.
-                let counts = matches!(rest, [figure, noun, ..] if figure.text.parse::<u32>().is_ok() && !figure.is_literal() && !noun.is_name && !noun.is(Kind::Preposition));
+                let is_count = |it: &Token| it.text.parse::<u32>().is_ok() && !it.is_literal();
+                let is_noun = |it: &Token| !it.is_name && !it.is(Kind::Preposition);
+                let counts = matches!(rest, [count, noun, ..] if is_count(count) && is_noun(noun));
                 if counts
                     && let Some((_, record)) = split_first(rest, &["for"])
                     && !record.is_empty()

@@ -43,6 +43,8 @@ pub enum Intent {
     ToggleEach(Several),
     /// Untick what "instead of" names, if that is a box and is still ticked.
     Withdraw(Phrase),
+    /// Clear this field, if it has any text.
+    LeaveEmpty(Phrase),
     /// By the heading of a column.
     Sort {
         column: Phrase,

@@ -10,7 +10,10 @@ use surefoot_domain::values::Value;
 
 impl Grammar<'_> {
     pub(super) fn sign_in(&self, rest: &[Token]) -> Intent {
-        let is_secret = |token: &&Token| matches!(&token.kind, TokenKind::Named(name) if matches!(self.values.get(name), Some(Value::Secret(_))));
+        let is_secret = |token: &&Token| match &token.kind {
+            TokenKind::Named(name) => matches!(self.values.get(name), Some(Value::Secret(_))),
+            _ => false,
+        };
         let after = |is_cue: &dyn Fn(&Token) -> bool| {
             let cue = rest.iter().position(is_cue)?;
             let rest = trim(&rest[cue + 1..]);
@@ -180,7 +183,10 @@ impl Grammar<'_> {
         let search =
             Intent::Search { query, place: self.phrase(place).with(&self.setting, Part::Scope) };
         // "In the Pests board" may be a list beside the search box.
-        let narrowed = matches!(place, [the, .., list] if the.is(Kind::Article) && !list.is_name && !list.is(Kind::Layout) && !list.is(Kind::FieldWord) && place.iter().any(|token| token.is_name))
+        let is_list =
+            |noun: &Token| !noun.is_name && !noun.is(Kind::Layout) && !noun.is(Kind::FieldWord);
+        let names_list = matches!(place, [the, .., noun] if the.is(Kind::Article) && is_list(noun));
+        let narrowed = (names_list && place.iter().any(|token| token.is_name))
             .then(|| vec![self.details(place, Standing::Values, Vec::new()), search.clone()]);
         by_form.into_iter().chain(narrowed).chain([vec![search]]).collect()
     }

@@ -190,7 +190,8 @@ impl Grammar<'_> {
                 members(values).into_iter().map(|value| self.assign(field, value, Manner::Either));
             readings.insert(0, each.flat_map(then_add).collect());
         }
-        let gives_text = matches!(rest, [text, link, _, ..] if text.is_name && link.among(&["as", "in", "into", "for"]));
+        let gives_text =
+            rest.len() > 2 && rest[0].is_name && rest[1].among(&["as", "in", "into", "for"]);
         if gives_text {
             readings.push(vec![self.assign(&rest[2..], &rest[..1], Manner::Type)]);
         }

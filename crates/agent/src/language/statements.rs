@@ -7,7 +7,7 @@ use super::grammar::Grammar;
 use super::intent::{Intent, Manner, Reading};
 use super::lexicon::Kind;
 use super::phrase::{Part, Phrase};
-use super::tokens::{Token, members, split_first, split_last, trim};
+use super::tokens::{Token, members, split_first, trim};
 
 /// In tokens.
 const LONGEST_LABEL: usize = 3;
@@ -22,6 +22,16 @@ fn is_untouched(state: &Token) -> bool {
     state.among(&["empty", "blank", "alone", "unchanged", "untouched"])
 }
 
+/// Parts "the box switched off" into the box and "off".
+fn stated(tokens: &[Token]) -> Option<(&[Token], &Token)> {
+    let (state, target) = match tokens.split_last()? {
+        (state, [target @ .., turned]) if turned.among(&["turned", "switched"]) => (state, target),
+        parts => parts,
+    };
+    let is_state = !state.is_name && (is_untouched(state) || switch_state(state).is_some());
+    (is_state && !target.is_empty()).then_some((target, state))
+}
+
 /// Whether `tokens` begin a clause that leaves something as it is. "Leaving at nine" does not.
 pub(super) fn leaves_be(tokens: &[Token]) -> bool {
     let Some(first) = tokens.first().filter(|first| !first.is_name) else { return false };
@@ -32,12 +42,19 @@ pub(super) fn leaves_be(tokens: &[Token]) -> bool {
 }
 
 /// Parts "CSV rather than PDF as the format" into the clause without the alternative, and the alternative.
-pub(super) fn without_alternative(tokens: &[Token]) -> (Vec<Token>, &[Token]) {
+/// Where the clause may hold prose, only a value of one word, or a quoted one, has an alternative.
+pub(super) fn without_alternative(tokens: &[Token], takes_prose: bool) -> (Vec<Token>, &[Token]) {
     let opens = |pair: &[Token]| {
         pair[0].among(&["rather"]) && pair[1].among(&["than"])
             || pair[0].among(&["instead"]) && pair[1].among(&["of"])
     };
-    let Some(at) = tokens.windows(2).position(opens) else { return (tokens.to_vec(), &[]) };
+    let follows_value = |at: &usize| match &tokens[..*at] {
+        [.., link, value] if takes_prose => *at == 2 || link.among(&["to"]) || value.is_literal(),
+        before => before.len() > 1,
+    };
+    let Some(at) = tokens.windows(2).position(opens).filter(follows_value) else {
+        return (tokens.to_vec(), &[]);
+    };
     let rest = &tokens[at + 2..];
     let ends =
         |token: &Token| !token.is_name && (token.is(Kind::Preposition) || token.among(&[","]));
@@ -96,20 +113,24 @@ impl Grammar<'_> {
             return None;
         }
         let idle = vec![Intent::Await(Phrase::default())];
-        let (state, target) = rest.split_last().filter(|(state, _)| !state.is_name).unzip();
-        let target = match target.unwrap_or_default() {
-            [target @ .., turned] if turned.among(&["turned", "switched"]) => target,
-            target => target,
-        };
-        match state {
-            Some(state)
-                if !target.is_empty()
-                    && let Some(on) = switch_state(state) =>
+        // In "leave A and B unticked", the one state is both's.
+        let (mut state, mut each) = (None, Vec::new());
+        for member in members(rest).into_iter().rev() {
+            let own = stated(member);
+            state = own.map(|(_, state)| state).or(state);
+            let target = self.object(own.map_or(member, |(target, _)| target));
+            each.push(state.map(|state| match switch_state(state) {
+                Some(on) => Intent::Toggle { target, on: Some(on) },
+                None if state.among(&["empty", "blank"]) => Intent::LeaveEmpty(target),
+                None => Intent::Await(Phrase::default()),
+            }));
+        }
+        match each.into_iter().rev().collect::<Option<Vec<_>>>() {
+            Some(each) if !each.is_empty() => Some(vec![[each, idle].concat()]),
+            _ if rest.len() > 2
+                && rest[rest.len() - 3..].iter().any(|it| it.among(&["as"]))
+                && rest[rest.len() - 1].among(&["is", "are"]) =>
             {
-                Some(vec![vec![Intent::Toggle { target: self.object(target), on: Some(on) }]])
-            }
-            Some(state) if is_untouched(state) => Some(vec![idle]),
-            Some(state) if state.among(&["is", "are"]) && split_last(rest, &["as"]).is_some() => {
                 Some(vec![idle])
             }
             // The page may have a box that says so.

@@ -145,7 +145,11 @@ fn choices(control: &Control) -> Vec<(&str, bool)> {
     let own = match control.checked {
         Some(checked) => Some((control.label(), checked)),
         None if control.role == Role::Option => Some((control.label(), false)),
-        None if control.role == Role::Button && control.words().len() > 1 => {
+        None if control.role == Role::Button
+            && control.words().len() > 1
+            && !control.submits
+            && !control.commits() =>
+        {
             Some((control.label(), false))
         }
         None => control.is_field().then(|| (control.held(), true)),

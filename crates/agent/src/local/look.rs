@@ -166,10 +166,13 @@ impl<'a> Look<'_, '_, 'a> {
             // A page may draw its tabs afresh.
             let is_same_tab = matches!(control.role, Role::Tab | Role::Clickable)
                 && turn.control.as_ref().is_some_and(|used| {
-                    (used.role, used.label(), used.line) == (control.role, control.label(), control.line)
+                    (used.role, used.label(), used.line)
+                        == (control.role, control.label(), control.line)
                         || used.role == Role::Tab && used.label() == control.label()
                 });
-            matches!(turn.attempted, Move::Click(target, _) if target == control.id || is_same_link || is_same_tab)
+            let is_same =
+                turn.attempted.target() == Some(control.id) || is_same_link || is_same_tab;
+            is_same && matches!(turn.attempted, Move::Click(..))
         })
     }
 

@@ -62,7 +62,8 @@ fn names_a_field(item: &Item, scene: &Scene) -> bool {
 }
 
 fn names_another(item: &Item) -> bool {
-    matches!(item.lead(), Some(Intent::Set(assignment)) if assignment.field.words.iter().any(|word| word.is_name && word.part == Part::Scope))
+    let Some(Intent::Set(assignment)) = item.lead() else { return false };
+    assignment.field.words.iter().any(|word| word.is_name && word.part == Part::Scope)
 }
 
 /// Whether a later item settles the form, with nothing but work on it in between.

@@ -319,8 +319,9 @@ impl<'s> Profile<'s> {
                 && likeness < 0.8
                 && term.found_in(&terms[..terms.len().min(1)]) == 0.0
                 && terms.len() > 2;
-                        // "Requests" is a place, and no way to request.
-            let is_place = matches!(&terms[..], [only] if only.is_plural() && !term.is_plural() && !only.is(Kind::View));
+            // "Requests" is a place, and no way to request.
+            let is_plural = |only: &Term| only.is_plural() && !only.is(Kind::View);
+            let is_place = !term.is_plural() && matches!(&terms[..], [only] if is_plural(only));
             best.or(place, if is_loose || is_place { 0.0 } else { likeness })
         })
     }

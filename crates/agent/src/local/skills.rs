@@ -67,6 +67,7 @@ pub fn advance(context: &Context, intent: &Intent) -> Outcome {
         Intent::Apply(companion) => apply::apply(context, *companion),
         Intent::Proceed { stage, past } => stages::proceed(context, stage, *past),
         Intent::Toggle { target, on } => toggle::toggle(context, target, *on),
+        Intent::LeaveEmpty(field) => form::leave_empty(context, field),
         Intent::Withdraw(other) => toggle::withdraw(context, other),
         Intent::ToggleEach(several) => toggle::toggle_each(context, several),
         Intent::Sort { column, order } => sort::sort(context, column, *order),

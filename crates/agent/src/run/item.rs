@@ -8,7 +8,7 @@ use surefoot_browser::ActError;
 use surefoot_domain::action::{ActionId, ClickKind, Refusal};
 use surefoot_domain::effect::Mismatch;
 use surefoot_domain::event::Progress;
-use surefoot_domain::observation::{Concealed, Observation};
+use surefoot_domain::observation::{Concealed, ControlId, Observation};
 use surefoot_domain::report::{ActionReport, Fault, FaultKind, StepStatus};
 use surefoot_domain::request::Request;
 use surefoot_domain::values::{Value, Values};
@@ -20,6 +20,7 @@ use crate::compile::Compiler;
 use crate::describe::{describe, record_text};
 use crate::guard::{Denied, is_activation, refuse_repeat};
 use crate::language::intent::Intent;
+use crate::language::terms::content;
 use crate::local::{LocalDecider, is_guess};
 use crate::plan::{Move, Plan, Proposal, Situation, Skill, Turn};
 
@@ -345,9 +346,11 @@ impl Runner<'_> {
         self.guard.review(&effect)?;
         // A list that adds what is chosen to the page goes back to its prompt.
         let was_taken = |mismatch: &Mismatch| {
+            let is_its_field =
+                |id: &ControlId| self.observation.control(*id).is_some_and(|it| it.value.is_some());
             matches!(planned, Move::Select(..))
-                && !effect.revealed.is_empty()
-                && effect.appeared.iter().any(|line| line.contains(&mismatch.expected))
+                && effect.revealed.iter().any(is_its_field)
+                && effect.appeared.iter().any(|line| content(line) == content(&mismatch.expected))
         };
         if let Some(mismatch) = effect.mismatch.clone().filter(|it| !was_taken(it)) {
             let fault = Fault::new(

@@ -44,6 +44,21 @@ fn what_a_step_sets_aside_is_not_done() {
 }
 
 #[test]
+fn what_is_to_be_left_off_or_empty_is_made_so_and_prose_is_typed_whole() {
+    let page = "<label><input id=news type=checkbox checked> Newsletter</label>
+        <label>Notes <input id=notes value=old></label><label>Subject <input id=subject></label>
+        <button onclick=\"post('save', `${news.checked} [${notes.value}] ${subject.value}`)\">Save</button>";
+    let server = serve_page(&format!("{POST}{page}"));
+    let steps = [
+        "Leave Newsletter unticked and Notes empty",
+        "Set Subject to Call Ada instead of Bo",
+        "Save",
+    ];
+    finish(&server, &steps);
+    assert_eq!(sent(&server), ["save: false [] Call Ada instead of Bo"]);
+}
+
+#[test]
 fn a_statement_sends_nothing_and_an_amount_of_change_is_not_the_value() {
     let page = "<h1>Sample</h1><form onsubmit=\"post('register', client.value + vials.value); return false\">
         <label>Client <input id=client></label><label>Vials <input id=vials type=number value=3></label>

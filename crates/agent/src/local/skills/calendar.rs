@@ -1,7 +1,7 @@
 //! Gives a date to a picker: by typing where it keeps that, and otherwise from its calendar.
 
 use jiff::civil::Date;
-use surefoot_domain::observation::Control;
+use surefoot_domain::observation::{Control, Role};
 use surefoot_domain::report::FaultKind;
 
 use super::fields::find_field;
@@ -19,9 +19,17 @@ const FEWEST_DAYS: usize = 28;
 pub fn give(context: &Context, assignment: &Assignment, value: &Wording) -> Option<Outcome> {
     let wanted = dates::date(&value.phrase.text, context.situation.month_first)?;
     let holds_it = |field: &Control| {
-        [true, false].iter().any(|it| dates::date(field.held(), *it) == Some(wanted))
+        let prompt = field.description.to_lowercase();
+        let month_first = prompt.find("mm").zip(prompt.find("dd")).map(|(month, day)| month < day);
+        field.held() == value.phrase.text
+            || dates::date(field.held(), month_first.unwrap_or(context.situation.month_first))
+                == Some(wanted)
     };
-    let is_open = days(context).len() >= FEWEST_DAYS;
+    // A calendar that is always on the page is no field's.
+    let was_opened = |(_, day): &&(i8, &Control)| {
+        context.scene.revealer(day).is_some_and(|turn| turn.skill != Skill::Dismiss)
+    };
+    let is_open = days(context).iter().filter(was_opened).count() >= FEWEST_DAYS;
     if let Some(typed) = context.made().find(|turn| turn.attempted.edits()) {
         let field = context.scene.seen.control(typed.attempted.target()?)?;
         return match context.made().count() {
@@ -39,6 +47,10 @@ pub fn give(context: &Context, assignment: &Assignment, value: &Wording) -> Opti
     }
     if is_open && !context.turns.is_empty() {
         return pick(context, None, wanted);
+    }
+    // A list of a few dates is a list.
+    if context.scene.usable().any(|it| it.role == Role::Option && context.scene.is_new(it)) {
+        return None;
     }
     let field = find_field(context, assignment).ok()?.control;
     let is_for_dates = [&field.name, &field.caption, &field.description, &field.hints]

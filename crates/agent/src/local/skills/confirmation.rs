@@ -56,6 +56,10 @@ pub fn follow_through(context: &Context, said: &[Term]) -> Option<Next> {
             .scene
             .find(&assignment.field, Purpose::Field)
             .is_ok_and(|found| is_beside(context, found.control, button)),
+        // One of the dialog's boxes may decide what is kept, in whichever words.
+        Intent::Toggle { target, .. } if target.terms_of(Part::Verb) == content("keep") => {
+            context.scene.usable().any(|it| it.is_toggle() && is_beside(context, it, button))
+        }
         Intent::Toggle { target, .. } => context
             .scene
             .find(target, Purpose::Toggle)

@@ -22,7 +22,12 @@ pub(super) fn find_field<'a>(
 ) -> Result<Candidate<'a>, Halt> {
     let scene = context.scene;
     let phrase = &assignment.field;
-    let is_secret = matches!(&assignment.value, Some(Wording { text: Text::Named(name), .. }) if matches!(context.situation.values.get(name), Some(Value::Secret(_))));
+    let is_secret = match &assignment.value {
+        Some(Wording { text: Text::Named(name), .. }) => {
+            matches!(context.situation.values.get(name), Some(Value::Secret(_)))
+        }
+        _ => false,
+    };
     let is_vague = !has_head(phrase);
     let fits = |control: &Control| {
         let takes_text = control.is_typed() || control.role == Role::Slider;
@@ -218,7 +223,9 @@ fn settle_tie<'a>(
         return Some(only.clone());
     }
     // "6 hours" is for the field of that unit, and only a field with a value can be changed.
-    let is_its_unit = |one: &&Candidate| matches!(&given[..], [figure, unit] if figure.is_number() && one.control.words() == [unit.clone()]);
+    let is_its_unit = |one: &&Candidate| {
+        given.len() == 2 && given[0].is_number() && one.control.words() == given[1..]
+    };
     let changes = content(&context.item().text).first().is_some_and(|verb| verb.base == "change");
     let is_changed = |one: &&Candidate| {
         changes

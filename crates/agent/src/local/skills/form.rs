@@ -58,6 +58,14 @@ pub fn fill(context: &Context, form: &Phrase) -> Outcome {
     )
 }
 
+pub fn leave_empty(context: &Context, field: &Phrase) -> Outcome {
+    let field = context.scene.find(field, Purpose::Field)?.control;
+    Ok(match field.is_typed() && !field.is_blank() && !context.has_used(field) {
+        true => Next::Make(Skill::FillForm, Move::Fill(field.id, Text::Empty)),
+        false => Next::Done,
+    })
+}
+
 fn filling(field: &Control, value: &Wording) -> Option<Move> {
     let text = &value.phrase.text;
     match field.options.iter().position(|option| {

@@ -57,9 +57,16 @@ pub fn sign_in(
         }
     }
     if let Some(field) = secret_field.filter(|field| !is_ready(field, password)) {
-        let text = password.map(|password| password.text.clone()).or_else(|| password_input(context.situation.values, words)).ok_or_else(|| {
-            Fault::new(FaultKind::MissingInput, format!("there is no one password for {field}")).with_help("add `password: { env: NAME }` under `secrets`, or name the secret in the step")
-        })?;
+        let missing = || {
+            let help =
+                "add `password: { env: NAME }` under `secrets`, or name the secret in the step";
+            Fault::new(FaultKind::MissingInput, format!("there is no one password for {field}"))
+                .with_help(help)
+        };
+        let given = password.map(|password| password.text.clone());
+        let text = given
+            .or_else(|| password_input(context.situation.values, words))
+            .ok_or_else(missing)?;
         return step(Move::Fill(field.id, text));
     }
     if context.made().next_back().is_some_and(|turn| !turn.attempted.edits()) {
@@ -259,7 +266,13 @@ fn password_input(values: &Values, words: &Phrase) -> Option<Text> {
 /// `turns` are those since the password was sent.
 fn one_time_code(context: &Context, turns: Vec<&Turn>) -> Outcome {
     let scene = context.scene;
-    let is_asked_later = context.following().iter().any(|intent| matches!(intent, Intent::Set(next) if next.field.has(Kind::OneTimeCode) || next.value.as_ref().is_some_and(|value| value.phrase.is_empty())));
+    let is_secret = |value: &Wording| value.phrase.is_empty();
+    let is_asked_later = context.following().iter().any(|intent| match intent {
+        Intent::Set(next) => {
+            next.field.has(Kind::OneTimeCode) || next.value.as_ref().is_some_and(is_secret)
+        }
+        _ => false,
+    });
     let Some(seed) =
         context.situation.values.secrets().find(|secret| secret.totp).filter(|_| !is_asked_later)
     else {

@@ -51,6 +51,7 @@ pub fn withdraw(context: &Context, other: &Phrase) -> Outcome {
     let is_it = |it: &&Control| {
         it.role == Role::Checkbox
             && it.checked == Some(true)
+            && it.words().iter().filter(|term| term.found_in(&other.terms()) == 0.0).count() <= 1
             && other
                 .words
                 .iter()

@@ -265,8 +265,11 @@ impl<'a> Reader<'_, 'a> {
         let has_break = has_break
             || !tokens[0].is_name
                 && tokens.windows(2).any(|pair| pair[0].among(&["to"]) && pair[1].is_name);
+        // "Reads 31750".
+        let is_led_in =
+            |word: &Token| !word.is_name && (word.is(Kind::Showing) || word.is(Kind::Filler));
         let is_mixed = tokens.len() > 1 && tokens.iter().any(Token::is_literal)
-            || matches!(tokens, [word, figure] if !word.is_name && figure.text.parse::<f64>().is_ok() && (word.is(Kind::Showing) || word.is(Kind::Filler)));
+            || tokens.len() == 2 && is_led_in(&tokens[0]) && tokens[1].text.parse::<f64>().is_ok();
         let is_described =
             tokens[0].is(Kind::Article) && !tokens[0].is_name || tokens[0].among(&BREAKS);
         let suits = slot.suits(&self.text(span.clone()), self.month_first);
