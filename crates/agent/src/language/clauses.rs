@@ -5,7 +5,7 @@ use super::statements::{is_labelled, leaves_be};
 use super::tokens::{Token, TokenKind, trim};
 
 /// More would be a load test, and is more likely a number that belongs to a name.
-const MOST_REPEATS: usize = 50;
+pub const MOST_REPEATS: usize = 50;
 
 #[derive(Debug, Clone)]
 pub struct Clause<'a> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use surefoot_domain::action::ClickKind;
 use surefoot_domain::values::Values;
 
-use super::clauses::{Clause, verb_at};
+use super::clauses::{Clause, MOST_REPEATS, verb_at};
 use super::conditions::{Condition, without_condition};
 use super::intent::{Companion, Intent, Manner, Reading};
 use super::lexicon::{Kind, LEXICON, Verb};
@@ -235,9 +235,7 @@ impl<'a> Grammar<'a> {
             {
                 self.create(Verb::Create, said, rest)
             }
-            Verb::Set if is_relative(rest) => {
-                only(Intent::Unreadable("it takes arithmetic; give the new value, or use a model"))
-            }
+            Verb::Set if is_relative(rest) => self.change_by(said, rest),
             Verb::Type | Verb::Fill | Verb::Set => {
                 let mut readings = match verb {
                     Verb::Type => self.enter(rest),
@@ -369,6 +367,19 @@ impl<'a> Grammar<'a> {
         }
         if rest.last().is_some_and(|token| token.is_name) {
             readings.insert(0, then_apply(self.labelled_value(rest)));
+        }
+        readings
+    }
+
+    /// A page with a button for it does the arithmetic itself.
+    fn change_by(&mut self, said: &[Token], rest: &[Token]) -> Vec<Reading> {
+        let why = "it takes arithmetic; give the new value, or use a model";
+        let mut readings = vec![vec![Intent::Unreadable(why)]];
+        if let Some((field, [amount])) = split_last(rest, &["by"])
+            && let Some(count @ 1..=MOST_REPEATS) = LEXICON.number(&amount.lower)
+        {
+            self.meaning.times = count;
+            readings.insert(0, vec![self.act(said, field)]);
         }
         readings
     }
