@@ -116,9 +116,11 @@ impl Planner for LocalDecider {
             Ok(Next::Make(skill, only)) => {
                 self.choice = scene.choice(skill, &only);
                 self.progress.account.note_move(situation, &scene, skill, &only);
-                if let Some(fault) =
-                    self.progress.account.shortfall().filter(|_| skill == Skill::Submit)
-                {
+                let is_last = self.progress.reading.as_ref().is_some_and(|it| it.len() == 1);
+                let target = only.target().and_then(|id| scene.seen.control(id));
+                let sends = skill == Skill::Act && target.is_some_and(|button| button.submits);
+                let is_final = skill == Skill::Submit || sends && is_last;
+                if let Some(fault) = self.progress.account.shortfall().filter(|_| is_final) {
                     return Proposal::Stop(fault);
                 }
                 let (controls, took) = (scene.seen.controls.len(), started.elapsed().as_micros());

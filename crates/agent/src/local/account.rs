@@ -113,8 +113,16 @@ impl Account {
     /// A control stands for the words of its label and its place, but not for those of the choice beside it.
     fn note_control(&mut self, scene: &Scene, control: &Control) {
         let profile = Profile::new(scene, control, None);
+        let is_beside = |choice: &str| {
+            let mut radios = scene.usable().filter(|it| it.role == Role::Radio);
+            radios.any(|it| it.container == control.container && it.label() == choice)
+        };
         self.open.retain(|entry| {
-            let reach = if entry.choice.is_some() { Place::Record } else { Place::Section };
+            let reach = match &entry.choice {
+                Some(choice) if is_beside(choice) => Place::Hint,
+                Some(_) => Place::Record,
+                None => Place::Section,
+            };
             profile.sight(&entry.word.term, Sighting::NONE).place > reach
         });
     }

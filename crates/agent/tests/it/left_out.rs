@@ -139,12 +139,17 @@ fn a_button_beside_a_list_does_not_replace_what_was_chosen() {
 #[test]
 fn a_product_is_added_once_and_only_with_its_extras() {
     let page = "<h1>Meadow</h1><form onsubmit=\"post('basket', `${vase.checked}`); return false\">
+        <label><input type=radio name=size checked> Small</label>
+        <label><input type=radio name=size> Large: £42</label>
         <label><input id=vase type=checkbox> Glass vase (+£8)</label><button>Add to basket</button></form>";
     let server = serve_page(&format!("{POST}{page}"));
-    assert!(
-        blocked_by(&follow(&server, &["Add Meadow to the basket with a blue ribbon"])).is_some()
-    );
-    assert_eq!(sent(&server), NOTHING);
+    for step in [
+        "Add Meadow to the basket with a blue ribbon",
+        "Add a large Meadow with a glass vase to the basket",
+    ] {
+        assert!(blocked_by(&follow(&server, &[step])).is_some(), "{step}");
+        assert_eq!(sent(&server), NOTHING, "{step}");
+    }
     finish(&server, &["Add Meadow with a glass vase to the basket"]);
     assert_eq!(sent(&server), ["basket: true"]);
 }
