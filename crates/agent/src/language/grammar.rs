@@ -67,6 +67,12 @@ fn is_relative(tokens: &[Token]) -> bool {
         && split_first(tokens, &["to"]).is_none()
 }
 
+/// "His other unit" is known only as not the one that earlier steps were about.
+fn means_another(tokens: &[Token]) -> bool {
+    let is_other = |word: &Token| !word.is_name && word.among(&["other"]);
+    tokens.windows(2).any(|pair| pair[0].among(&["his", "her", "their"]) && is_other(&pair[1]))
+}
+
 /// What follows "don't".
 fn refused(tokens: &[Token]) -> Option<&[Token]> {
     match tokens {
@@ -127,6 +133,9 @@ impl<'a> Grammar<'a> {
         });
         let mut readings = match verb {
             _ if let Some(left) = grammar.left_as(tokens, clause.is_contrast) => left,
+            _ if !takes_prose && means_another(tokens) => {
+                vec![vec![Intent::Unreadable("it doesn't say which the other one is; name it")]]
+            }
             _ if let Some(sought) = grammar.sought_until(tokens) => vec![vec![sought]],
             _ if let Some(refused) = refused(tokens) => {
                 vec![vec![Intent::Toggle { target: grammar.phrase(refused), on: Some(false) }]]

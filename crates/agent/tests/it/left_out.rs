@@ -83,7 +83,11 @@ fn a_choice_that_a_step_names_and_no_move_made_stops_the_run() {
 #[test]
 fn a_value_is_not_replaced_by_one_that_is_spelt_nearly_alike() {
     let server = serve_page(&format!("{POST}{ORDER}"));
-    for step in ["Choose Dr Hall as the vet", "Set the order to Gift card"] {
+    for step in [
+        "Choose Dr Hall as the vet",
+        "Set the order to Gift card",
+        "Choose Dr Hale as the vet for his other pet",
+    ] {
         assert!(blocked_by(&follow(&server, &[step, "Save"])).is_some(), "{step}");
         assert_eq!(sent(&server), NOTHING, "{step}");
     }

@@ -8,6 +8,7 @@ use crate::language::phrase::{Part, Phrase, Word};
 use crate::language::terms::content;
 use crate::local::controls::ControlExt;
 use crate::local::next::{Context, Halt, Next, OrElse, Outcome, click};
+use crate::local::places::{Place, Sighting};
 use crate::local::score::{Candidate, Purpose};
 use crate::plan::{Evidence, Move, Skill};
 use surefoot_domain::observation::{ContainerKind, Control, Role};
@@ -131,6 +132,14 @@ pub(super) fn find_choice<'a>(
                     && first.term == *own
                     && next.term.found_in(&label) == 0.0
                     && !other.is_number()
+            }
+            // "Express overnight" is not "Express", on a page that says nothing of that word.
+            ([first, next], [own]) => {
+                first.is_name
+                    && value.phrase.text.starts_with(char::is_uppercase)
+                    && first.term == *own
+                    && next.is_needed()
+                    && Sighting::on_page(scene, &next.term).place == Place::Nowhere
             }
             _ => false,
         };
